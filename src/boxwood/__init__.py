@@ -1,0 +1,1 @@
+"""Turn a pile of texts into a tree of topics, and file each text in it."""

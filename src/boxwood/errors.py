@@ -1,0 +1,27 @@
+"""The one error that users are meant to see."""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class BoxwoodError(ValueError):
+    """A mistake of the user's. The message names the cause and the remedy."""
+
+
+def did_you_mean(wanted: str, known: Iterable[str]) -> str:
+    """A sentence to append that lists the near matches, or nothing where there are none."""
+    by_folded = {name.casefold(): name for name in known}
+    near = difflib.get_close_matches(wanted.casefold(), by_folded, n=3)
+    return f" Did you mean {' or '.join(repr(by_folded[name]) for name in near)}?" if near else ""
+
+
+def require(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import a module that comes with one of the package's extras."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise BoxwoodError(
+            f"{purpose} needs the extra '{extra}'. In Boxwood's folder, run: pip install \".[{extra}]\""
+        ) from error

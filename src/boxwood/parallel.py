@@ -1,0 +1,73 @@
+"""One pool of threads, for work cut into blocks whose bounds do not depend on its size.
+
+Results come back in order, and BLAS keeps to one thread, so any number of threads gives the same answer.
+Idle threads sleep where OpenMP's would spin, which matters when another program holds a core.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from boxwood.errors import BoxwoodError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# A worker thread does not inherit this, so work nested in a block runs in place and cannot deadlock.
+_pool: ContextVar[tuple[ThreadPoolExecutor | None, int] | None] = ContextVar("pool", default=None)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def threads(count: int | None = None) -> Iterator[None]:
+    """Run `imap` and `each` on this many threads: by default those already in use, or one for each core."""
+    if count is None and _pool.get():
+        yield
+        return
+    if count is not None and count < 1:
+        raise BoxwoodError(f"The number of threads must be 1 or more, not {count}.")
+    count = count or available_cores()
+    pool = ThreadPoolExecutor(count) if count > 1 else None
+    token = _pool.set((pool, count))
+    try:
+        with threadpool_limits(1, "blas"):
+            yield
+    finally:
+        _pool.reset(token)
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def imap(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """The function's results in order, with only a few items in flight, so that memory stays flat."""
+    pool, count = _pool.get() or (None, 1)
+    if pool is None:
+        yield from map(function, items)
+        return
+    pending: deque[Future[R]] = deque()
+    for item in items:
+        pending.append(pool.submit(function, item))
+        if len(pending) > count:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def blocks(total: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def each(function: Callable[[slice], R], total: int, size: int) -> list[R]:
+    """The function's result for each block of `size` positions in `range(total)`, in order."""
+    parts = blocks(total, size)
+    pool, _ = _pool.get() or (None, 1)
+    return list(pool.map(function, parts) if pool and len(parts) > 1 else map(function, parts))

@@ -1,0 +1,148 @@
+"""The tree of topics. It never changes: an edit makes a new one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from boxwood.errors import BoxwoodError, did_you_mean
+
+MAX_TOPICS = 10_000
+MAX_DEPTH = 32
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: int
+    """1 or more, and never given to another topic of the same model."""
+    parent: int | None
+    name: str
+    terms: tuple[str, ...] = ()
+    """Best first."""
+    weights: tuple[float, ...] = field(default=(), repr=False)
+    """For each term, the share of the topic's documents that hold it."""
+    size: int = 0
+    """The documents filed here or below."""
+    estimated: bool = field(default=False, repr=False)
+    """Whether the size is a guess, after an edit made without the documents."""
+    seeds: tuple[str, ...] = field(default=(), repr=False)
+    code: str = field(default="", repr=False)
+    description: str = field(default="", repr=False)
+    named_by_user: bool = field(default=False, repr=False)
+    path: str = ""
+    """Set by the taxonomy that holds the topic."""
+
+    @property
+    def level(self) -> int:
+        """1 for a top-level topic."""
+        return self.path.count("/") + 1
+
+
+def escape(name: str) -> str:
+    """A name as it stands in a path."""
+    return name.replace("%", "%25").replace("/", "%2F")
+
+
+class Taxonomy:
+    """Topics in outline order, without the root. Index it by id, by path, or by a name that only one has."""
+
+    def __init__(self, topics: Iterable[Topic], next_id: int = 1) -> None:
+        given = list(topics)
+        if len(given) > MAX_TOPICS:
+            raise BoxwoodError(f"A tree can have {MAX_TOPICS:,} topics, and this one has {len(given):,}.")
+        self._children: dict[int | None, list[int]] = {}
+        for topic in given:
+            self._children.setdefault(topic.parent, []).append(topic.id)
+        self._by_id: dict[int, Topic] = {}
+        self._by_path: dict[str, Topic] = {}
+        self._adopt(None, "", {topic.id: topic for topic in given})
+        if len(self._by_id) != len(given):
+            raise BoxwoodError("The topics are not a tree: an id is repeated, or a parent is missing.")
+        self.next_id = max(next_id, max(self._by_id, default=0) + 1)
+
+    def _adopt(self, parent: int | None, prefix: str, given: Mapping[int, Topic]) -> None:
+        for child in self._children.get(parent, []):
+            topic = replace(given[child], path=prefix + escape(given[child].name))
+            if not topic.name.strip():
+                raise BoxwoodError("A topic's name cannot be blank.")
+            if topic.path in self._by_path:
+                raise BoxwoodError(f"Two topics would be called {topic.path!r}. Give one another name.")
+            if topic.level > MAX_DEPTH:
+                raise BoxwoodError(f"A tree can have {MAX_DEPTH} levels, and this one has more.")
+            self._by_id[child] = self._by_path[topic.path] = topic
+            self._adopt(child, topic.path + "/", given)
+
+    def __iter__(self) -> Iterator[Topic]:
+        return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._by_id or key in self._by_path
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Taxonomy) and list(self) == list(other)
+
+    def __getitem__(self, key: int | str) -> Topic:
+        if not isinstance(key, str):
+            if key not in self._by_id:
+                raise BoxwoodError(f"No topic has the id {key}.")
+            return self._by_id[key]
+        if key in self._by_path:
+            return self._by_path[key]
+        if key.isdecimal() and int(key) in self._by_id:
+            return self._by_id[int(key)]
+        wanted = key.strip().casefold()
+        found = [
+            topic
+            for topic in self
+            if topic.name.casefold() == wanted or f"/{topic.path.casefold()}".endswith(f"/{wanted}")
+        ]
+        if len(found) > 1:
+            choices = ", ".join(f"{topic.path!r} (id {topic.id})" for topic in found)
+            raise BoxwoodError(f"{key!r} could be {choices}. Give the path or the id.")
+        if not found:
+            near = did_you_mean(key, [*self._by_path, *(topic.name for topic in self)])
+            raise BoxwoodError(f"No topic is called {key!r}.{near or ' `boxwood show` lists them.'}")
+        return found[0]
+
+    def children(self, parent: int | None = None) -> list[Topic]:
+        """A topic's children, or with no id the top-level topics."""
+        return [self._by_id[child] for child in self._children.get(parent, [])]
+
+    def lineage(self, id: int) -> list[Topic]:
+        """The topics from the top level down to this one."""
+        topic = self[id]
+        return [topic] if topic.parent is None else [*self.lineage(topic.parent), topic]
+
+    def subtree(self, id: int) -> list[Topic]:
+        """This topic and all below it, in outline order."""
+        return [self[id], *(below for child in self.children(id) for below in self.subtree(child.id))]
+
+    @property
+    def ids(self) -> list[int]:
+        return list(self._by_id)
+
+    @property
+    def leaves(self) -> list[Topic]:
+        return [topic for topic in self if topic.id not in self._children]
+
+    @property
+    def depth(self) -> int:
+        return max((topic.level for topic in self), default=0)
+
+    def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Taxonomy":
+        """The tree with new values in some topics' fields, such as `{4: {"name": "space"}}`."""
+        return Taxonomy((replace(topic, **changes.get(topic.id, {})) for topic in self), self.next_id)
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            f"{'  ' * (topic.level - 1)}{topic.name} ({'~' * topic.estimated}{topic.size:,})"
+            + (f": {', '.join(topic.terms[:6])}" if topic.terms else "")
+            for topic in self
+        )
+
+    def _repr_html_(self) -> str:
+        from boxwood.taxonomy.notebook import folding_list
+
+        return folding_list(self)
