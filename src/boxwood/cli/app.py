@@ -1,0 +1,52 @@
+"""The table of commands."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from boxwood.cli.terminal import errors_as_messages
+
+COMMANDS = (
+    *("demo", "discover", "mine", "classify", "count", "show", "export"),
+    *("report", "name", "edit", "grow", "update", "evaluate"),
+)
+"""Each is the function of that name in the module of that name."""
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"boxwood {version('boxwood')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a pile of texts into a tree of topics, and file each text in it."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    for name in COMMANDS:
+        try:
+            command = getattr(import_module(f"boxwood.cli.{name}"), name)
+        except ModuleNotFoundError:
+            continue
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    with errors_as_messages():
+        build_app()(sys.argv[1:], prog_name="boxwood", windows_expand_args=False)

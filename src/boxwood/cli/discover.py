@@ -1,0 +1,67 @@
+"""`boxwood discover`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from boxwood.cli import options as shared
+from boxwood.cli.terminal import running
+from boxwood.cli.tree import print_tree
+from boxwood.errors import BoxwoodError
+
+
+def discover(
+    corpus: shared.CorpusPath,
+    output: shared.ModelOutput,
+    leaves: Annotated[
+        int | None, Option(help="At most this many leaves. By default the corpus decides.")
+    ] = None,
+    depth: Annotated[int | None, Option(help="Levels. By default, until one has at most 10 topics.")] = None,
+    levels: Annotated[str | None, Option(metavar="7,18,50", help="Each level's size, from the top.")] = None,
+    recipe: Annotated[str, Option(metavar="default|paper", help="paper is BoxTM as published.")] = "default",
+    steps: Annotated[int | None, Option(help="Training steps. 0 keeps the warm start.")] = None,
+    text_column: shared.TextColumn = None,
+    where: shared.Where = None,
+    sheet: shared.Sheet = None,
+    language: shared.Language = None,
+    stop_words: shared.StopWords = None,
+    tokenized: shared.Tokenized = False,
+    encoder: shared.EncoderName = None,
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
+    cluster: shared.Cluster = None,
+    device: shared.Device = "cpu",
+    quiet: shared.Quiet = False,
+    json: shared.Json = False,
+) -> None:
+    """Find a tree of topics in a corpus."""
+    with running(threads, quiet, cluster):
+        from boxwood import boxtm
+        from boxwood.files import check_output
+        from boxwood.model import save_model
+
+        check_output(output, corpus)
+        settings = boxtm.Settings(
+            leaves=leaves,
+            depth=depth,
+            levels=_sizes(levels),
+            recipe=recipe,
+            steps=steps,
+            seed=seed,
+            device=device,
+        )
+        texts = shared.read_corpus(corpus, text_column, where, sheet)
+        model = boxtm.discover(
+            texts, settings, shared.text_settings(language, stop_words, tokenized), encoder
+        )
+        save_model(model, output)
+    print_tree(model.taxonomy, json)
+
+
+def _sizes(levels: str | None) -> tuple[int, ...] | None:
+    try:
+        return None if levels is None else tuple(int(size) for size in levels.split(","))
+    except ValueError:
+        raise BoxwoodError(
+            f"--levels takes numbers from the top level down, as in 7,18,50, not {levels!r}."
+        ) from None

@@ -1,0 +1,1 @@
+"""Compiled building blocks that both engines train with."""
