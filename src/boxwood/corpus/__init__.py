@@ -1,0 +1,19 @@
+"""Files and Python objects as texts, and results as files."""
+
+from boxwood.corpus.corpus import Corpus
+from boxwood.corpus.partition import Batch
+from boxwood.corpus.sample import Sample
+from boxwood.corpus.sources import open_corpus, read_table, read_text
+from boxwood.corpus.writers import beside, write_batches, write_table
+
+__all__ = [
+    "Batch",
+    "Corpus",
+    "Sample",
+    "beside",
+    "open_corpus",
+    "read_table",
+    "read_text",
+    "write_batches",
+    "write_table",
+]

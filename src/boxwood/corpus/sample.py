@@ -1,0 +1,99 @@
+"""A sample chosen by a hash of each text, so that neither row order nor the split into files affects it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from boxwood.arrays import Ints
+from boxwood.corpus.partition import Batch
+
+SAMPLE_BYTES = 150_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample(Batch):
+    """Distinct texts that are not blank, in the order of their hashes, each with the first row that has it."""
+
+    copies: Ints
+    """The rows that hold each text."""
+    total: int
+    """The rows of the corpus."""
+    complete: bool
+    """Whether every text that is not blank is here."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    batch: Batch
+    keys: pl.DataFrame
+    """For each row of the batch its `hash`, `bytes` and `copies`."""
+    total: int
+
+
+def candidates(seed: int, highest: int, batch: Batch) -> Candidates:
+    """The rows that may yet be in the sample."""
+    texts = batch.texts if batch.texts.dtype == pl.String else batch.texts.list.join("\x1f")
+    keys = pl.DataFrame({"hash": texts.hash(seed % 2**64), "bytes": texts.str.len_bytes().cast(pl.Int64)})
+    wanted = (texts.str.contains(r"\S") & (keys["hash"] <= highest)).arg_true()
+    keys = keys[wanted].with_columns(copies=pl.lit(1, pl.Int64))
+    return Candidates(_take(batch, wanted), keys, len(texts))
+
+
+class Reservoir:
+    """Keeps the texts with the lowest hashes, within a number of texts and a number of bytes."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.highest = 2**64 - 1
+        self._found: list[Candidates] = []
+        self._rows = self._bytes = 0
+
+    def add(self, found: Candidates) -> None:
+        self._found.append(found)
+        self._rows += found.keys.height
+        self._bytes += int(found.keys["bytes"].sum())
+        if self._rows > 1.5 * self.size or self._bytes > 1.5 * SAMPLE_BYTES:
+            self._trim(release=True)
+
+    def sample(self) -> Sample:
+        kept = self._trim(release=False)
+        return Sample(
+            kept.batch.rows,
+            kept.batch.texts,
+            kept.batch.embeddings,
+            copies=kept.keys["copies"].to_numpy(),
+            total=kept.total,
+            complete=self.highest == 2**64 - 1,
+        )
+
+    def _trim(self, release: bool) -> Candidates:
+        distinct = (
+            pl.concat(found.keys for found in self._found)
+            .with_row_index("row")
+            .filter(pl.col("hash") <= pl.lit(self.highest, pl.UInt64))
+            .group_by("hash")
+            .agg(pl.col("row").min(), pl.col("bytes").first(), pl.col("copies").sum())
+            .sort("hash")
+        )
+        keys = distinct.head(min(self.size, int((distinct["bytes"].cum_sum() <= SAMPLE_BYTES).sum())))
+        if keys.height < distinct.height:
+            self.highest = distinct["hash"][keys.height] - 1
+        batch = _take(_joined([found.batch for found in self._found]), keys["row"])
+        kept = Candidates(batch, keys.drop("row"), sum(found.total for found in self._found))
+        self._found, self._rows, self._bytes = [kept], keys.height, int(keys["bytes"].sum())
+        return kept
+
+
+def _take(batch: Batch, rows: pl.Series) -> Batch:
+    embeddings = None if batch.embeddings is None else batch.embeddings[rows.to_numpy()]
+    return Batch(batch.rows[rows], batch.texts[rows], embeddings)
+
+
+def _joined(batches: list[Batch]) -> Batch:
+    embeddings = [batch.embeddings for batch in batches if batch.embeddings is not None]
+    return Batch(
+        pl.concat(batch.rows for batch in batches),
+        pl.concat(batch.texts for batch in batches),
+        np.concatenate(embeddings) if embeddings else None,
+    )
