@@ -10,7 +10,7 @@ import polars as pl
 from boxwood.errors import BoxwoodError
 
 
-def as_frame(source: Any, vocabulary: Sequence[str] | None) -> pl.DataFrame:
+def as_frame(source: Any, vocabulary: Sequence[str] | None = None) -> pl.DataFrame:
     if isinstance(source, pl.DataFrame):
         return source
     if isinstance(source, pl.Series):

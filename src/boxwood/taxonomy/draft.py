@@ -1,0 +1,79 @@
+"""A user's tree while it is being read. Every reader adds its topics here, and gets the same checks."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NoReturn
+
+from boxwood.errors import BoxwoodError
+from boxwood.taxonomy.tree import MAX_DEPTH, MAX_TOPICS, Taxonomy, Topic
+
+SEED_SEPARATORS = ",;，；、\n"
+TERMS_AS_SEEDS = 5
+"""How many of a discovered topic's terms stand in for the seeds that it does not have."""
+
+Fields = tuple[str, list[str], str, str]
+"""A topic's name, seeds, code and description."""
+
+
+def split_seeds(text: str) -> list[str]:
+    return [seed.strip() for seed in re.split(f"[{SEED_SEPARATORS}]", text) if seed.strip()]
+
+
+class Draft:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.place = ""
+        """Where the reader is, such as "line 3", for messages."""
+        self._topics: dict[tuple[int | None, str], Topic] = {}
+        self._levels: dict[int | None, int] = {None: 0}
+
+    def refuse(self, problem: str) -> NoReturn:
+        raise BoxwoodError(f"{self.source}{self.place and ', '}{self.place}: {problem}")
+
+    def add(
+        self, parent: int | None, name: str, seeds: Iterable[str] = (), code: str = "", description: str = ""
+    ) -> int:
+        """The id of a new topic."""
+        key = (parent, unicodedata.normalize("NFC", name))
+        if not name.strip():
+            self.refuse("a topic has no name. Give it one, or remove it.")
+        if key in self._topics:
+            self.refuse(f"{name!r} stands twice under one parent. Merge the two, or rename one.")
+        if len(self._topics) == MAX_TOPICS:
+            self.refuse(f"a tree can have {MAX_TOPICS:,} topics, and this one has more.")
+        if self._levels[parent] == MAX_DEPTH:
+            self.refuse(f"a tree can have {MAX_DEPTH} levels, and this one has more.")
+        id = len(self._topics) + 1
+        self._levels[id] = self._levels[parent] + 1
+        distinct = tuple(dict.fromkeys(seed for seed in seeds if seed.strip()))
+        self._topics[key] = Topic(
+            id, parent, name, seeds=distinct, code=code, description=description, named_by_user=True
+        )
+        return id
+
+    def taxonomy(self) -> Taxonomy:
+        if not self._topics:
+            self.place = ""
+            self.refuse("there are no topics. Write one on each line, with children indented.")
+        return Taxonomy(self._topics.values())
+
+    def add_linked(self, rows: Iterable[tuple[str, str, str, Fields]]) -> None:
+        """Add topics given, in any order, as (place, key, parent's key or "", fields)."""
+        children: dict[str, list[tuple[str, str, Fields]]] = {}
+        seen = set()
+        for self.place, key, parent_key, fields in rows:
+            if key in seen:
+                self.refuse(f"{key!r} stands twice. A topic has one parent.")
+            seen.add(key)
+            children.setdefault(parent_key, []).append((self.place, key, fields))
+
+        def adopt(parent_key: str, parent: int | None) -> None:
+            for self.place, key, fields in children.pop(parent_key, []):
+                adopt(key, self.add(parent, *fields))
+
+        adopt("", None)
+        for parent_key, orphans in sorted(children.items(), key=lambda item: item[0] in seen):
+            self.place = orphans[0][0]
+            problem = "is among its own descendants" if parent_key in seen else "is not one of the topics"
+            self.refuse(f"the parent {parent_key!r} {problem}.")

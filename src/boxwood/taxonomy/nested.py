@@ -1,0 +1,128 @@
+"""A tree as nested dicts and lists, from Python, JSON or YAML."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
+
+_LISTS = ("seeds", "keywords", "children")
+_TEXTS = ("code", "description")
+
+
+def read_json(text: str, draft: Draft) -> None:
+    try:
+        tree = json.loads(text, object_pairs_hook=lambda pairs: _unique(pairs, draft))
+    except json.JSONDecodeError as error:
+        draft.place = f"line {error.lineno}"
+        draft.refuse(f"this is not valid JSON ({error.msg}).")
+    read_nested(tree, draft)
+
+
+def read_yaml(text: str, draft: Draft) -> None:
+    import yaml
+
+    # The base loader makes only strings, lists and dicts: a topic called "no" or coded 007 stays as typed.
+    class Loader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            draft.place = f"the list that starts on line {node.start_mark.line + 1}"
+            _unique([(str(key.value), None) for key, _ in node.value], draft)
+            return super().construct_mapping(node, deep)
+
+        def construct_scalar(self, node: Any) -> Any:
+            return None if not node.style and node.value in ("", "~", "null") else node.value
+
+    try:
+        tree = yaml.load(text, Loader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        draft.place = f"line {mark.line + 1}" if mark else ""
+        draft.refuse(f"this is not valid YAML ({getattr(error, 'problem', error)}).")
+    draft.place = ""
+    read_nested(tree, draft)
+
+
+def _unique(pairs: list[tuple[str, Any]], draft: Draft) -> dict[str, Any]:
+    """Both parsers would keep the last of two equal keys, and lose a branch in silence."""
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            draft.refuse(f"{name!r} stands twice under one parent. Merge the two, or rename one.")
+    return dict(pairs)
+
+
+def read_nested(tree: Any, draft: Draft) -> None:
+    nodes = tree.get("nodes") if isinstance(tree, Mapping) else tree
+    if isinstance(nodes, list) and nodes and all(_is_record(node) and "parent" in node for node in nodes):
+        draft.add_linked(
+            (
+                f"node {number}",
+                _text(node.get("id", node["name"])),
+                _text(node["parent"]),
+                _fields(node["name"], node, draft),
+            )
+            for number, node in enumerate(nodes, 1)
+        )
+    elif _is_record(tree):
+        # A single record at the top is the root, which is no topic.
+        _add_children(tree.get("children"), None, draft)
+    else:
+        _add_children(tree, None, draft)
+
+
+def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
+    if _is_record(children):
+        fields = _fields(children["name"], children, draft)
+        _add_children(children.get("children"), draft.add(parent, *fields), draft)
+    elif isinstance(children, Mapping):
+        for name, value in children.items():
+            draft.place = f"at {name!r}"
+            own, below = _split(value)
+            id = draft.add(parent, *_fields(name, own, draft))
+            _add_children(own.get("children"), id, draft)
+            _add_children(below, id, draft)
+    elif _is_scalar(children):
+        draft.add(parent, _text(children))
+    elif isinstance(children, Iterable):
+        for child in sorted(children, key=str) if isinstance(children, set | frozenset) else children:
+            if not _is_scalar(child) and not isinstance(child, Mapping):
+                draft.refuse("a list holds names or dicts. Write a parent as {name: [children]}.")
+            _add_children(child, parent, draft)
+    elif children is not None:
+        draft.refuse(f"a tree is made of dicts, lists and names, not of a {type(children).__name__}.")
+
+
+def _split(value: Any) -> tuple[dict[str, Any], Any]:
+    """What follows a name, as the topic's own fields and its children."""
+    if isinstance(value, str):
+        return {"seeds": value}, None
+    if not isinstance(value, Mapping):
+        return {}, value
+    own = {key: item for key, item in value.items() if key in _LISTS or (key in _TEXTS and _is_scalar(item))}
+    return own, {key: item for key, item in value.items() if key not in own}
+
+
+def _fields(name: Any, own: Mapping[str, Any], draft: Draft) -> Fields:
+    seeds = _words(own.get("seeds") or own.get("keywords"), draft)
+    seeds = seeds or _words(own.get("terms"), draft)[:TERMS_AS_SEEDS]
+    return _text(name), seeds, _text(own.get("code")), _text(own.get("description"))
+
+
+def _words(value: Any, draft: Draft) -> list[str]:
+    if value is None or _is_scalar(value):
+        return split_seeds(_text(value))
+    if not isinstance(value, Iterable) or not all(map(_is_scalar, value)):
+        draft.refuse("seeds are a list of words.")
+    return [_text(word) for word in value]
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, Mapping) and isinstance(value.get("name"), str)
+
+
+def _is_scalar(value: Any) -> bool:
+    return isinstance(value, str | int | float)
+
+
+def _text(value: Any) -> str:
+    return str(value) if _is_scalar(value) else ""

@@ -1,0 +1,104 @@
+"""The indented outline: a topic on each line, as `name` or `name: seed, seed`."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from boxwood.taxonomy.draft import SEED_SEPARATORS, TERMS_AS_SEEDS, Draft
+from boxwood.taxonomy.tree import Taxonomy
+
+_BULLET = re.compile(
+    r"(?:[-*+–—]|\d{1,3}[.)]|[a-zA-Z]\)|[a-z]\.|[ivx]+\.|[IVX]+\.)\s+|\w\.?\t|[•◦▪■□●○‣·\uf0b7\uf0a7]\s*"
+)
+_NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s+")
+_HEADING = re.compile(r"(#+)\s+")
+_RULE = re.compile(r"[-=*_]{3,}")
+_QUOTED = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
+_NAME = re.compile(rf'({_QUOTED})\s*(?:[:：]|$)|([^:："][^:：]*|)(?:[:：]|$)')
+_SEED = re.compile(rf"\s*(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEPARATORS}]|$)")
+
+
+def to_outline(taxonomy: Taxonomy) -> str:
+    """The tree with each topic's seeds, or else its best terms as seeds, ready to be edited and mined."""
+    lines = []
+    for topic in taxonomy:
+        seeds = topic.seeds or topic.terms[:TERMS_AS_SEEDS]
+        listed = ", ".join(_written(seed, SEED_SEPARATORS) for seed in seeds)
+        lines.append(f"{'  ' * (topic.level - 1)}{_written(topic.name, ':：')}{listed and ': '}{listed}\n")
+    return "".join(lines)
+
+
+def _written(text: str, separators: str) -> str:
+    marked = any(pattern.match(f"{text} ") for pattern in (_BULLET, _NUMBER, _HEADING, _RULE))
+    bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, '"', "“"}
+    return text if bare and not marked else json.dumps(text, ensure_ascii=False)
+
+
+def read_outline(text: str, draft: Draft) -> None:
+    above: list[tuple[str, int]] = []
+    for number, indent, code, line in _lines(text):
+        draft.place = f"line {number}"
+        left = None
+        while above and not (indent.startswith(above[-1][0]) and indent != above[-1][0]):
+            left = above.pop()[0]
+        if left is not None and left.count("#") == indent.count("#") and left != indent:
+            draft.refuse(
+                "the indent matches no line above. Line it up with its siblings, in tabs or in spaces."
+            )
+        name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
+        seeds = [_unquoted(seed, draft) for seed in _SEED.finditer(line, name.end())]
+        parent = above[-1][1] if above else None
+        above.append((indent, draft.add(parent, _unquoted(name, draft), seeds, code)))
+
+
+def _unquoted(match: re.Match[str], draft: Draft) -> str:
+    quoted, bare = match.groups()
+    if quoted is None:
+        return bare.strip()
+    try:
+        return quoted[1:-1] if quoted[0] == "“" else json.loads(quoted, strict=False)
+    except ValueError:
+        draft.refuse("inside double quotes, write a backslash as \\\\.")
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each topic's line number, indent, code and words. Headings and numbers such as 2.1 count as indents."""
+    lines = {
+        number: line.rstrip()
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
+        if line.strip() and not _RULE.fullmatch(line.strip())
+    }
+    ranks = _headings(lines)
+    codes = _codes(lines)
+    section = ""
+    for number, line in lines.items():
+        words = line.lstrip()
+        if number in ranks:
+            section = "#" * ranks[number] + " "
+            yield number, section[:-1], "", words.lstrip("#").strip()
+        elif number in codes:
+            yield number, section + " " * codes[number].count("."), codes[number], words.split(None, 1)[1]
+        elif not _HEADING.match(f"{words} "):
+            indent = re.sub(r"[^\t]", " ", line[: -len(words)])
+            bullet = _BULLET.match(words)
+            yield number, section + indent, "", words[bullet.end() if bullet else 0 :]
+
+
+def _headings(lines: dict[int, str]) -> dict[int, int]:
+    """The ranks of Markdown's headings, without the title. In any other outline such lines are comments."""
+    ranks = {number: len(found[1]) for number, line in lines.items() if (found := _HEADING.match(line))}
+    others = [number for number in lines if number not in ranks]
+    bulleted = all(_BULLET.match(lines[number].lstrip()) for number in others)
+    if not ranks or not bulleted or (others and max(ranks) < others[0]):
+        return {}
+    first, *rest = ranks
+    if first == min(lines) and rest and all(ranks[number] > ranks[first] for number in rest):
+        del ranks[first]
+    return ranks
+
+
+def _codes(lines: dict[int, str]) -> dict[int, str]:
+    """The numbers of a list that goes 1, 1.1, 1.2, 2. Elsewhere "802.11 networks" is a name."""
+    codes = {number: found[1] for number, line in lines.items() if (found := _NUMBER.match(line.lstrip()))}
+    parents = {code.rpartition(".")[0] for code in codes.values()} - {""}
+    return codes if parents & set(codes.values()) else {}
