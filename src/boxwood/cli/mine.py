@@ -1,0 +1,66 @@
+"""`boxwood mine`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from boxwood.cli import options as shared
+from boxwood.cli.terminal import running
+from boxwood.cli.tree import print_tree
+
+
+def mine(
+    corpus: shared.CorpusPath,
+    tree: Annotated[
+        str, Option("--tree", metavar="FILE", help="Your categories: an outline, JSON, YAML or a codebook.")
+    ],
+    output: shared.ModelOutput,
+    start: Annotated[
+        str | None,
+        Option("--from", metavar="MODEL", help="The model whose tree you edited. What you left alone stays."),
+    ] = None,
+    examples: Annotated[
+        str | None, Option(metavar="COLUMN", help="A partly filled column of labels to learn from.")
+    ] = None,
+    recipe: Annotated[str, Option(metavar="default|paper", help="paper is JoSH as published.")] = "default",
+    epochs: Annotated[int | None, Option(help="Passes over the texts. 0 keeps the warm start.")] = None,
+    word_vectors: Annotated[
+        str | None, Option(metavar="FILE", help="Start from these vectors, in word2vec's text format.")
+    ] = None,
+    text_column: shared.TextColumn = None,
+    where: shared.Where = None,
+    sheet: shared.Sheet = None,
+    language: shared.Language = None,
+    stop_words: shared.StopWords = None,
+    tokenized: shared.Tokenized = False,
+    encoder: shared.EncoderName = None,
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
+    cluster: shared.Cluster = None,
+    device: shared.Device = "cpu",
+    quiet: shared.Quiet = False,
+    json: shared.Json = False,
+) -> None:
+    """Find the terms and the texts of your own categories, from their names alone."""
+    with running(threads, quiet, cluster):
+        from boxwood import josh
+        from boxwood.files import check_output
+        from boxwood.model import load_model, save_model
+        from boxwood.taxonomy import read_tree
+
+        check_output(output, *filter(None, (corpus, tree, start, word_vectors)))
+        settings = josh.Settings(
+            recipe=recipe, epochs=epochs, word_vectors=word_vectors, seed=seed, device=device
+        )
+        categories = read_tree(tree)
+        model = josh.mine(
+            shared.read_corpus(corpus, text_column, where, sheet),
+            categories,
+            settings,
+            shared.text_settings(language, stop_words, tokenized),
+            encoder,
+            examples,
+            load_model(start) if start else None,
+        )
+        save_model(model, output)
+    print_tree(model.taxonomy, json)
