@@ -1,43 +1,182 @@
-"""Files are read from a path or a URL, and written whole or not at all."""
+"""Files are read from a path or a URL, and written whole or not at all. `-` is standard input or output."""
 
+import glob
 import os
+import re
 import secrets
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any
 
 from boxwood.errors import BoxwoodError
 
 Location = str | os.PathLike[str]
 
 
+def is_url(location: Location) -> bool:
+    return bool(re.match(r"\w[\w+.:-]+://", str(location)))
+
+
+def filesystem(location: Location) -> tuple[Any, str]:
+    """The fsspec file system of a location, and its path there."""
+    import fsspec
+
+    return fsspec.url_to_fs(str(location))
+
+
 @contextmanager
-def reading(location: Location) -> Iterator[BinaryIO]:
+def failing(action: str, location: Location) -> Iterator[None]:
+    """Turn the failures of a disk or a store into messages."""
     try:
-        with Path(location).open("rb") as file:
-            yield file
-    except OSError as error:
-        raise BoxwoodError(f"Cannot read {location}: {error.strerror}. Check the path.") from error
+        yield
+    except (BoxwoodError, BrokenPipeError):
+        raise
+    except Exception as error:
+        # Each store's client has its own kinds of error.
+        if not is_url(location) and not isinstance(error, OSError):
+            raise
+        cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+        if isinstance(error, FileNotFoundError):
+            cause = "there is no such file or folder"
+        remedy = "Check the address and your credentials." if is_url(location) else "Check the path."
+        if isinstance(error, ImportError):
+            remedy = 'In Boxwood\'s folder, run: pip install ".[dask]"'
+        raise BoxwoodError(f"Cannot {action} {location}: {cause}. {remedy}") from error
 
 
 @contextmanager
-def writing(location: Location) -> Iterator[BinaryIO]:
+def reading(location: Location) -> Iterator[IO[bytes]]:
+    """A file in which one can seek. A pipe, which can be read only once, is copied first."""
+    with failing("read", location), _opened(location) as file:
+        if file.seekable() and str(location) != "-":
+            yield file
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            yield copy
+
+
+@contextmanager
+def _opened(location: Location) -> Iterator[IO[bytes]]:
+    if str(location) == "-":
+        yield sys.stdin.buffer
+    elif is_url(location):
+        store, path = filesystem(location)
+        with store.open(path, "rb") as file:
+            yield file
+    else:
+        with Path(location).expanduser().open("rb") as file:
+            yield file
+
+
+@contextmanager
+def writing(location: Location) -> Iterator[IO[bytes]]:
     """A file that takes the place of `location` only once the block has ended without error."""
-    target = Path(location)
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    if str(location) == "-":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif is_url(location):
+        with tempfile.TemporaryDirectory() as folder:
+            with writing(Path(folder, "draft")) as file:
+                yield file
+            with failing("write", location):
+                store, path = filesystem(location)
+                store.put_file(str(Path(folder, "draft")), path)
+    else:
+        with failing("write", location), _replacing(Path(location).expanduser()) as file:
+            yield file
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    if target.is_char_device() or target.is_fifo():
+        with target.open("wb") as file:
+            yield file
+        return
+    target = target.resolve()
+    draft = target.with_name(draft_name())
     try:
         with draft.open("wb") as file:
+            # A file that its owner had made private stays so.
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
             yield file
         draft.replace(target)
-    except OSError as error:
-        raise BoxwoodError(f"Cannot write {location}: {error.strerror}. Check the path.") from error
     finally:
         draft.unlink(missing_ok=True)
 
 
-def check_output(output: Location, *inputs: Location | None) -> None:
-    """Refuse, before any work is done, an output that would replace an input."""
-    for source in inputs:
-        if source and Path(source).resolve() == Path(output).resolve():
+def draft_name() -> str:
+    return f".boxwood-{secrets.token_hex(4)}.part"
+
+
+def members(location: Location) -> list[str] | None:
+    """The files of a folder or a glob, in natural order and without hidden ones. None for a single file."""
+    name = str(location)
+    with failing("read", location):
+        found = None if name == "-" else _remote_members(name) if is_url(name) else _local_members(name)
+    if found is None:
+        return None
+    # Office leaves ~$name beside an open document, and Spark leaves _SUCCESS beside its output.
+    shown = [file for file in found if not re.match(r"~\$|_\w+$", Path(file).name)]
+    return sorted(shown, key=lambda file: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), file), file))
+
+
+def _local_members(name: str) -> list[str] | None:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        pattern = f"{glob.escape(str(path))}/**"
+    elif not path.exists() and re.search(r"[*?[]", name):
+        pattern = str(path)
+    else:
+        return None
+    return [file for file in glob.glob(pattern, recursive=True) if Path(file).is_file()]  # noqa: PTH207
+
+
+def _remote_members(name: str) -> list[str] | None:
+    store, path = filesystem(name)
+    store.invalidate_cache()
+    if name.startswith("http") or store.isfile(path):
+        return None
+    found = store.glob(path) if re.search(r"[*?[]", path) else store.find(path)
+    root = len(re.sub(r"/?[^/]*[*?[].*", "", path.rstrip("/")))
+    return [store.unstrip_protocol(file) for file in found if "/." not in file[root:]] or None
+
+
+def is_folder(location: Location) -> bool:
+    """Whether an output is meant to be a folder."""
+    return str(location).endswith(("/", os.sep)) or (not is_url(location) and Path(location).is_dir())
+
+
+def check_output(output: Location, *inputs: Location | None, folder: bool = False) -> None:
+    """Refuse, before any work is done, an output that has no place to go or would replace an input."""
+    if str(output) == "-":
+        return
+    if is_folder(output) and not folder:
+        raise BoxwoodError(f"{output} is a folder. Give the name of a file to write.")
+    target = absolute(output)
+    if not is_url(output) and not Path(target).parent.is_dir():
+        raise BoxwoodError(f"Cannot write {output}: its folder does not exist. Make it, or choose another.")
+    for source in filter(None, inputs):
+        if any(_replaces(target, absolute(file)) for file in [source, *(members(source) or [])]):
             raise BoxwoodError(f"{output} is also an input. Choose another name for the output.")
+
+
+def _replaces(target: str, file: str) -> bool:
+    # Windows and macOS take names that differ in letter case for one file.
+    with suppress(OSError):
+        if Path(file).samefile(target):
+            return True
+    return f"{file}/".startswith(f"{target}/")
+
+
+def absolute(location: Location) -> str:
+    """A name that means the same in any process."""
+    name = str(location).removeprefix("file://")
+    return name.rstrip("/") if is_url(name) else Path(name).expanduser().resolve().as_posix()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from boxwood.corpus.records import as_column
 from boxwood.errors import BoxwoodError
 
 
@@ -43,10 +44,10 @@ def _texts(values: list[Any]) -> pl.Series:
 
 
 def _from_pandas(name: str, column: Any) -> pl.Series:
-    """Polars' own conversion needs PyArrow, and refuses a column of texts that holds a number."""
+    """Polars' own conversion refuses a column of texts that holds a number."""
     if isinstance(column.dtype, np.dtype) and column.dtype != object:
         return pl.Series(name, column.to_numpy(), nan_to_null=True)
-    return pl.Series(name, column.to_numpy(dtype=object, na_value=None).tolist(), strict=False)
+    return as_column(column.to_numpy(dtype=object, na_value=None).tolist()).alias(name)
 
 
 def _tokens(matrix: Any, vocabulary: Sequence[str] | None) -> pl.Series:

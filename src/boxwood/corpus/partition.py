@@ -1,11 +1,20 @@
 """A partition is a few thousand rows that any thread or worker can read, as often as it needs to."""
 
-from collections.abc import Callable
+import io
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import polars as pl
 
 from boxwood.arrays import Floats
+
+T = TypeVar("T")
 
 PARTITION_ROWS = 16_384
 PARTITION_BYTES = 4_000_000
@@ -19,23 +28,81 @@ class Batch:
     """Strings, or lists of tokens. A text may be null."""
     embeddings: Floats | None = None
 
+    def take(self, rows: pl.Series | slice) -> "Batch":
+        positions = rows if isinstance(rows, slice) else rows.to_numpy()
+        embeddings = None if self.embeddings is None else self.embeddings[positions]
+        return Batch(self.rows[rows], self.texts[rows], embeddings)
+
 
 @dataclass(frozen=True)
 class Partition:
     read: Callable[[], pl.DataFrame]
     height: int
+    schema: pl.Schema
     embeddings: Floats | None = None
 
 
-def spans(height: int, size: float) -> list[tuple[int, int]]:
-    """The first row and the length of each partition of a table of `size` bytes."""
+def spans(height: int, size: float) -> list[slice]:
+    """Equal runs of the rows of a table of `size` bytes, each of a partition's size."""
     count = max(1, -(-height // PARTITION_ROWS), min(height, round(size / PARTITION_BYTES)))
-    bounds = [height * part // count for part in range(count + 1)]
-    return [(bounds[part], bounds[part + 1] - bounds[part]) for part in range(count)]
+    return [slice(*ends) for ends in pairwise(height * part // count for part in range(count + 1))]
 
 
 def in_memory(frame: pl.DataFrame) -> list[Partition]:
-    return [
-        Partition(frame.slice(start, height).clone, height)
-        for start, height in spans(frame.height, frame.estimated_size())
-    ]
+    parts = (frame[span] for span in spans(frame.height, frame.estimated_size()))
+    return [Partition(part.clone, part.height, frame.schema) for part in parts]
+
+
+def grouped(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """A stream's items, a partition's worth at a time."""
+    group, held = [], 0
+    for item in items:
+        group.append(item)
+        held += size(item)
+        if held >= PARTITION_BYTES or len(group) == PARTITION_ROWS:
+            yield group
+            group, held = [], 0
+    if group:
+        yield group
+
+
+class Spool:
+    """Holds the rows of files that can only be parsed from start to end, so that they are parsed once.
+
+    Beyond a small size they go to a temporary file with no name, which cannot outlive the process.
+    """
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(64_000_000)  # noqa: SIM115
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def keep(self, frames: Iterable[pl.DataFrame]) -> list[Partition]:
+        partitions = []
+        for frame in frames:
+            for span in spans(frame.height, frame.estimated_size()):
+                part = frame[span]
+                data = part.write_ipc(None, compression="lz4").getvalue()
+                with self._lock:
+                    spooled = _Spooled(self, self._file.seek(0, 2), self._file.write(data))
+                partitions.append(Partition(spooled, part.height, frame.schema))
+        return partitions
+
+    def fetch(self, start: int, length: int) -> io.BytesIO:
+        with self._lock:
+            self._file.seek(start)
+            return io.BytesIO(self._file.read(length))
+
+
+@dataclass(frozen=True)
+class _Spooled:
+    spool: Spool
+    start: int
+    length: int
+
+    def __call__(self) -> pl.DataFrame:
+        return pl.read_ipc(self.spool.fetch(self.start, self.length))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process cannot reach the spool, so it is sent the rows."""
+        return partial, (pl.read_ipc, self.spool.fetch(self.start, self.length).getvalue())

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from boxwood.arrays import Ints
+from boxwood.corpus.columns import as_strings
 from boxwood.corpus.partition import Batch
 
 SAMPLE_BYTES = 150_000_000
@@ -13,7 +14,7 @@ SAMPLE_BYTES = 150_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Sample(Batch):
-    """Distinct texts that are not blank, in the order of their hashes, each with the first row that has it."""
+    """Distinct texts that are not blank, in the order of their hashes, each with its first row."""
 
     copies: Ints
     """The rows that hold each text."""
@@ -31,13 +32,16 @@ class Candidates:
     total: int
 
 
-def candidates(seed: int, highest: int, batch: Batch) -> Candidates:
+def candidates(seed: int, batches: list[Batch], highest: int) -> list[Candidates]:
     """The rows that may yet be in the sample."""
-    texts = batch.texts if batch.texts.dtype == pl.String else batch.texts.list.join("\x1f")
-    keys = pl.DataFrame({"hash": texts.hash(seed % 2**64), "bytes": texts.str.len_bytes().cast(pl.Int64)})
-    wanted = (texts.str.contains(r"\S") & (keys["hash"] <= highest)).arg_true()
-    keys = keys[wanted].with_columns(copies=pl.lit(1, pl.Int64))
-    return Candidates(_take(batch, wanted), keys, len(texts))
+    found = []
+    for batch in batches:
+        texts = as_strings(batch.texts)
+        keys = pl.DataFrame({"hash": texts.hash(seed % 2**64), "bytes": texts.str.len_bytes().cast(pl.Int64)})
+        wanted = (texts.str.contains(r"\S") & (keys["hash"] <= highest)).arg_true()
+        keys = keys[wanted].with_columns(copies=pl.lit(1, pl.Int64))
+        found.append(Candidates(batch.take(wanted), keys, len(texts)))
+    return found
 
 
 class Reservoir:
@@ -54,10 +58,10 @@ class Reservoir:
         self._rows += found.keys.height
         self._bytes += int(found.keys["bytes"].sum())
         if self._rows > 1.5 * self.size or self._bytes > 1.5 * SAMPLE_BYTES:
-            self._trim(release=True)
+            self._trim()
 
     def sample(self) -> Sample:
-        kept = self._trim(release=False)
+        kept = self._trim()
         return Sample(
             kept.batch.rows,
             kept.batch.texts,
@@ -67,7 +71,7 @@ class Reservoir:
             complete=self.highest == 2**64 - 1,
         )
 
-    def _trim(self, release: bool) -> Candidates:
+    def _trim(self) -> Candidates:
         distinct = (
             pl.concat(found.keys for found in self._found)
             .with_row_index("row")
@@ -79,15 +83,10 @@ class Reservoir:
         keys = distinct.head(min(self.size, int((distinct["bytes"].cum_sum() <= SAMPLE_BYTES).sum())))
         if keys.height < distinct.height:
             self.highest = distinct["hash"][keys.height] - 1
-        batch = _take(_joined([found.batch for found in self._found]), keys["row"])
+        batch = _joined([found.batch for found in self._found]).take(keys["row"])
         kept = Candidates(batch, keys.drop("row"), sum(found.total for found in self._found))
         self._found, self._rows, self._bytes = [kept], keys.height, int(keys["bytes"].sum())
         return kept
-
-
-def _take(batch: Batch, rows: pl.Series) -> Batch:
-    embeddings = None if batch.embeddings is None else batch.embeddings[rows.to_numpy()]
-    return Batch(batch.rows[rows], batch.texts[rows], embeddings)
 
 
 def _joined(batches: list[Batch]) -> Batch:

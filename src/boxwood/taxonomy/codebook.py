@@ -63,10 +63,13 @@ def _columns(names: list[str]) -> tuple[dict[str, str], list[str]]:
 
 def _rows(table: pl.DataFrame, roles: dict[str, str]) -> Iterator[Row]:
     for row in table.rename({name: role for role, name in roles.items()}).iter_rows(named=True):
-        yield {
-            name: ",".join(cell) if isinstance(cell, list) else "" if cell is None else str(cell).strip()
-            for name, cell in row.items()
-        }
+        yield {name: _text(cell) for name, cell in row.items()}
+
+
+def _text(cell: object) -> str:
+    text = ",".join(cell) if isinstance(cell, list) else "" if cell is None else str(cell)
+    # In CSV an apostrophe keeps a name such as "+1 votes" from being run as a formula.
+    return re.sub(r"^'(?=[=+@-])", "", text.strip())
 
 
 def _fields(name: str, row: Row, coded: bool) -> Fields:

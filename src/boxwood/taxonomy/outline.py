@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from boxwood.taxonomy.draft import SEED_SEPARATORS, TERMS_AS_SEEDS, Draft
 from boxwood.taxonomy.tree import Taxonomy
 
-_BULLET = re.compile(
-    r"(?:[-*+–—]|\d{1,3}[.)]|[a-zA-Z]\)|[a-z]\.|[ivx]+\.|[IVX]+\.)\s+|\w\.?\t|[•◦▪■□●○‣·\uf0b7\uf0a7]\s*"
-)
+_BULLET = re.compile(r"(?:[-*+–—]|\d{1,3}[.)]|[a-zA-Z]\))\s+|o\t|[•◦▪■□●○‣·\uf0b7\uf0a7]\s*")
+_LETTER = re.compile(r"(?:[a-z]|[ivx]+)\.\s+", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s+")
 _HEADING = re.compile(r"(#+)\s+")
 _RULE = re.compile(r"[-=*_]{3,}")
@@ -29,7 +28,7 @@ def to_outline(taxonomy: Taxonomy) -> str:
 
 
 def _written(text: str, separators: str) -> str:
-    marked = any(pattern.match(f"{text} ") for pattern in (_BULLET, _NUMBER, _HEADING, _RULE))
+    marked = any(pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE))
     bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, '"', "“"}
     return text if bare and not marked else json.dumps(text, ensure_ascii=False)
 
@@ -68,8 +67,12 @@ def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if line.strip() and not _RULE.fullmatch(line.strip())
     }
-    ranks = _headings(lines)
+    bullets = _bullets(lines)
+    ranks = _headings(lines, bullets)
     codes = _codes(lines)
+    # Where only some of the lines at the margin have bullets, those stand under the others.
+    kinds = {number in bullets for number, line in lines.items() if not re.match(r"\s|#", line)}
+    margin = " " * (len(kinds) == 2)
     section = ""
     for number, line in lines.items():
         words = line.lstrip()
@@ -80,16 +83,24 @@ def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
             yield number, section + " " * codes[number].count("."), codes[number], words.split(None, 1)[1]
         elif not _HEADING.match(f"{words} "):
             indent = re.sub(r"[^\t]", " ", line[: -len(words)])
-            bullet = _BULLET.match(words)
-            yield number, section + indent, "", words[bullet.end() if bullet else 0 :]
+            yield number, section + margin * (number in bullets) + indent, "", words[bullets.get(number, 0) :]
 
 
-def _headings(lines: dict[int, str]) -> dict[int, int]:
+def _bullets(lines: dict[int, str]) -> dict[int, int]:
+    """The length of each bullet. "E. coli" has one only in a list that also has an A or an I."""
+    lettered = any(re.match(r"\s*[aAiI]\.\s", line) for line in lines.values())
+    return {
+        number: found.end()
+        for number, line in lines.items()
+        if (found := _BULLET.match(line.lstrip()) or (lettered and _LETTER.match(line.lstrip())))
+    }
+
+
+def _headings(lines: dict[int, str], bullets: dict[int, int]) -> dict[int, int]:
     """The ranks of Markdown's headings, without the title. In any other outline such lines are comments."""
     ranks = {number: len(found[1]) for number, line in lines.items() if (found := _HEADING.match(line))}
     others = [number for number in lines if number not in ranks]
-    bulleted = all(_BULLET.match(lines[number].lstrip()) for number in others)
-    if not ranks or not bulleted or (others and max(ranks) < others[0]):
+    if not ranks or bullets.keys() != set(others) or (others and max(ranks) < others[0]):
         return {}
     first, *rest = ranks
     if first == min(lines) and rest and all(ranks[number] > ranks[first] for number in rest):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from boxwood.corpus import read_table, read_text
+from boxwood.corpus.formats import TABLES
 from boxwood.corpus.objects import as_frame
 from boxwood.taxonomy.codebook import read_codebook
 from boxwood.taxonomy.draft import Draft
@@ -12,8 +13,6 @@ from boxwood.taxonomy.nested import read_json, read_nested, read_yaml
 from boxwood.taxonomy.outline import read_outline
 from boxwood.taxonomy.papers import read_josh, read_weshclass
 from boxwood.taxonomy.tree import MAX_DEPTH, Taxonomy
-
-_TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".jsonl"}
 
 
 def read_tree(source: Any) -> Taxonomy:
@@ -45,10 +44,10 @@ def _read_file(location: str, draft: Draft) -> None:
         read_josh(folder, draft)
     elif name in ("", "label_hier.txt", "keywords.txt") and (folder / "label_hier.txt").exists():
         read_weshclass(folder, draft)
-    elif suffix in _TABLES:
-        read_codebook(read_table(location), draft)
     elif suffix == ".json":
         read_json(read_text(location), draft)
+    elif suffix in TABLES:
+        read_codebook(read_table(location), draft)
     elif suffix in (".yaml", ".yml"):
         read_yaml(read_text(location), draft)
     else:

@@ -1,0 +1,69 @@
+"""Which reader a file gets."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import IO, cast
+
+import polars as pl
+
+from boxwood.corpus.decoding import decoded, lines
+from boxwood.corpus.delimited import read_delimited
+from boxwood.corpus.excel import read_excel
+from boxwood.corpus.limits import check_gzip
+from boxwood.corpus.parquet import stream_parquet
+from boxwood.corpus.records import read_json, read_json_lines
+from boxwood.errors import BoxwoodError
+from boxwood.files import reading
+
+PARQUET = {".parquet", ".pq"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_DELIMITED = {".csv", ".tsv", ".tab"}
+_JSON_LINES = {".jsonl", ".ndjson"}
+TABLES = {*PARQUET, *WORKBOOKS, *_DELIMITED, *_JSON_LINES, ".json", ".gz"}
+
+
+def extension(name: str) -> str:
+    """In lower case, and without a URL's query."""
+    return PurePath(name.partition("?")[0] if name.startswith("http") else name).suffix.lower()
+
+
+def read_frames(name: str, sheet: str | None) -> Iterator[pl.DataFrame]:
+    """A file's rows, from start to end."""
+    label = "Standard input" if name == "-" else name
+    try:
+        with reading(name) as file:
+            if _start(file).startswith(b"\x1f\x8b"):
+                check_gzip(file, label)
+                inner = extension(name.lower().removesuffix(".gz"))
+                yield from _frames(cast(IO[bytes], gzip.open(file)), label, inner, sheet)  # noqa: SIM115
+            else:
+                yield from _frames(file, label, extension(name), sheet)
+    except (EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise BoxwoodError(f"{label} is damaged or cut short. Save or copy it again.") from error
+
+
+def _frames(file: IO[bytes], name: str, kind: str, sheet: str | None) -> Iterator[pl.DataFrame]:
+    start = _start(file)
+    if kind in PARQUET or start.startswith(b"PAR1\x15"):
+        yield from stream_parquet(file, name)
+    elif kind in WORKBOOKS or (start.startswith(b"PK\x03\x04") and kind in {"", *_DELIMITED}):
+        yield from read_excel(file, name, sheet)
+    elif start.startswith(b"PK\x03\x04"):
+        raise BoxwoodError(f"{name} is an archive. Unpack it, and give the folder or a file in it.")
+    else:
+        with decoded(file, name) as text:
+            if kind in _JSON_LINES:
+                yield from read_json_lines(text, name)
+            elif kind == ".json" or (not kind and b"".join(start.split()).startswith((b'{"', b"[{", b'["'))):
+                yield from read_json(text, name)
+            else:
+                yield from read_delimited(lines(text, name), name, is_table=kind in _DELIMITED)
+
+
+def _start(file: IO[bytes]) -> bytes:
+    start = file.read(32)
+    file.seek(0)
+    return start

@@ -1,0 +1,78 @@
+"""Parquet files, whose partitions are read where they are needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import polars as pl
+
+from boxwood.corpus.partition import PARTITION_BYTES, PARTITION_ROWS, Partition, spans
+from boxwood.errors import BoxwoodError
+from boxwood.files import failing, is_url, reading
+
+_GROUP_BYTES = 200_000_000
+"""A row group is held whole while any of it is read, so a larger one must be streamed."""
+_COMPRESSION = 3
+
+
+def parquet_partitions(name: str) -> list[Partition] | None:
+    """None where the file's row groups are too large to be read on demand."""
+    with _damage(name), reading(name) as file:
+        size = file.seek(0, 2)
+        # Only PyArrow tells the sizes of row groups, but a small file is read in the time that it imports.
+        if is_url(name) or size * _COMPRESSION > _GROUP_BYTES:
+            parquet = _arrow(file)
+            groups = [parquet.metadata.row_group(index) for index in range(parquet.num_row_groups)]
+            if any(group.total_byte_size > _GROUP_BYTES for group in groups):
+                return None
+            if is_url(name):
+                schema = pl.DataFrame(parquet.schema_arrow.empty_table()).schema
+                return [
+                    Partition(partial(_row_group, name, index), group.num_rows, schema)
+                    for index, group in enumerate(groups)
+                ]
+        path = str(Path(name).expanduser().resolve())
+        table = pl.scan_parquet(path, glob=False)
+        schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
+    return [
+        Partition(partial(_slice, path, span), span.stop - span.start, schema)
+        for span in spans(height, size * _COMPRESSION)
+    ]
+
+
+def stream_parquet(file: IO[bytes], name: str) -> Iterator[pl.DataFrame]:
+    with _damage(name):
+        parquet = _arrow(file)
+        size = sum(
+            parquet.metadata.row_group(index).total_byte_size for index in range(parquet.num_row_groups)
+        )
+        rows = min(PARTITION_ROWS, 1 + parquet.metadata.num_rows * PARTITION_BYTES // (size + 1))
+        yield from map(pl.DataFrame, parquet.iter_batches(rows, use_threads=False))
+
+
+def _arrow(file: IO[bytes]) -> Any:
+    from pyarrow.parquet import ParquetFile
+
+    return ParquetFile(file, buffer_size=PARTITION_BYTES, pre_buffer=False)
+
+
+def _slice(path: str, span: slice) -> pl.DataFrame:
+    with failing("read", path), _damage(path):
+        return pl.scan_parquet(path, glob=False).slice(span.start, span.stop - span.start).collect()
+
+
+def _row_group(name: str, index: int) -> pl.DataFrame:
+    with reading(name) as file, _damage(name):
+        return pl.DataFrame(_arrow(file).read_row_group(index, use_threads=False))
+
+
+@contextmanager
+def _damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BoxwoodError:
+        raise
+    except (pl.exceptions.PolarsError, ValueError) as error:
+        raise BoxwoodError(f"{name} is damaged, or is not a Parquet file. Save or copy it again.") from error

@@ -1,0 +1,111 @@
+import datetime
+import os
+
+import openpyxl
+import polars as pl
+import pytest
+
+from boxwood.corpus import beside, open_corpus, partition, read_table, write_batches, write_table
+from boxwood.errors import BoxwoodError
+from boxwood.files import check_output, writing
+
+TABLE = pl.DataFrame({"id": ["007", "008", "009"], "text": ['a "b",\nc', None, "größer"]})
+FORMATS = ["csv", "TSV", "csv.gz", "xlsx", "jsonl", "json", "parquet"]
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_table_comes_back_unchanged(tmp_path, extension):
+    write_table([TABLE[:0], TABLE[:1], TABLE[1:]], tmp_path / f"out.{extension}")
+    assert read_table(tmp_path / f"out.{extension}").equals(TABLE)
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_every_type_of_column_can_be_written(tmp_path, extension):
+    moment = datetime.datetime(2024, 5, 1, 12, tzinfo=datetime.UTC)
+    row = {"text": "a", "tags": ["x"], "meta": {"a": 1}, "raw": b"\xff", "at": moment, "day": moment.date()}
+    row |= {"took": moment - moment, "id": 2**62 + 1, "score": float("nan"), "yes": True, "*": None}
+    write_table([pl.DataFrame([row])], tmp_path / f"out.{extension}")
+    written = read_table(tmp_path / f"out.{extension}")
+    assert written.columns == list(row)
+    assert int(written["id"][0]) == 2**62 + 1
+
+
+def test_standard_output_gets_csv(capfd):
+    write_table([TABLE], "-")
+    assert capfd.readouterr().out == TABLE.write_csv()
+
+
+def test_texts_never_become_formulas(tmp_path):
+    formulas = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=A1", "- a point", "{=A1}"]
+    harmless = ["-5", "-1,234.5", "+3%", "-", "a=b", "007"]
+    frame = pl.DataFrame({"=name": formulas + harmless})
+    write_table([frame], tmp_path / "out.csv")
+    escaped = [f"'{text}" for text in formulas[:-1]] + formulas[-1:]
+    assert pl.read_csv(tmp_path / "out.csv")["'=name"].to_list() == escaped + harmless
+    write_table([frame], tmp_path / "out.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [
+        (text, "s") for text in ["=name", *formulas, *harmless]
+    ]
+
+
+def test_excel_cuts_nothing_in_silence(tmp_path):
+    with pytest.raises(BoxwoodError, match="32,767 characters"):
+        write_table([pl.DataFrame({"text": ["a" * 40_000]})], tmp_path / "out.xlsx")
+
+
+def test_a_clash_overwrites_nothing():
+    ours = pl.DataFrame({"ID": [1, 2, 3], "path": "a"})
+    assert beside(TABLE, ours).columns == ["id", "text", "boxwood_ID", "boxwood_path"]
+    assert beside(TABLE, ours, "my_").columns == ["id", "text", "my_ID", "my_path"]
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_an_interrupted_write_leaves_the_old_file_and_no_other(tmp_path, extension):
+    def frames():
+        yield TABLE
+        raise KeyboardInterrupt
+
+    path = tmp_path / f"out.{extension}"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        write_table(frames(), path)
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_folder_of_parquet_files_is_whole_or_absent(tmp_path, monkeypatch):
+    monkeypatch.setattr(partition, "PARTITION_ROWS", 1)
+    corpus, folder = open_corpus(TABLE), f"{tmp_path}/labels/"
+    with pytest.raises(pl.exceptions.InvalidOperationError):
+        write_batches(
+            corpus, lambda batch: batch.rows.filter(batch.texts.is_null() | batch.texts.cast(int)), folder, ""
+        )
+    assert not list(tmp_path.iterdir())
+    write_batches(corpus, lambda batch: batch.rows, folder, "")
+    assert pl.read_parquet(folder).equals(TABLE)
+    write_batches(open_corpus(TABLE[:1]), lambda batch: batch.rows, folder, "")
+    assert open_corpus(folder).sample(9, seed=0).rows.equals(TABLE[:1])
+    with pytest.raises(BoxwoodError, match="holds other files"):
+        write_batches(corpus, lambda batch: batch.rows, tmp_path, "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "out").touch(0o600)
+    with writing(tmp_path / "out") as file:
+        file.write(b"new")
+    assert (tmp_path / "out").stat().st_mode & 0o777 == 0o600
+
+
+def test_bad_outputs_are_refused_before_any_work(tmp_path):
+    (tmp_path / "in.csv").touch()
+    check_output(tmp_path / "out.csv", tmp_path, "-", None)
+    for source in (tmp_path / "in.csv", tmp_path, tmp_path / "*.csv"):
+        with pytest.raises(BoxwoodError, match="also an input"):
+            check_output(tmp_path / "in.csv", source)
+    with pytest.raises(BoxwoodError, match="is a folder"):
+        check_output(tmp_path)
+    with pytest.raises(BoxwoodError, match="folder does not exist"):
+        check_output(tmp_path / "missing" / "out.csv")
+    with pytest.raises(BoxwoodError, match="does not say what to write"):
+        write_table([TABLE], tmp_path / "out.doc")

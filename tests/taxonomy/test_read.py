@@ -1,0 +1,155 @@
+"""One tree, in each of the ways that people write it."""
+
+import json
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from boxwood.corpus import write_table
+from boxwood.errors import BoxwoodError
+from boxwood.taxonomy import Taxonomy, Topic, read_tree, to_outline
+from boxwood.taxonomy.nodes import to_json
+
+OUTLINE = "science\n  space: nasa, orbit\n  AI/ML\nsale\n"
+NESTED = {"science": [{"space": "nasa, orbit"}, "AI/ML"], "sale": []}
+RECORDS = [
+    {"name": "science", "children": [{"name": "space", "keywords": ["nasa", "orbit"]}, {"name": "AI/ML"}]},
+    {"name": "sale"},
+]
+FILES = {
+    "tabs.txt": "science\r\n\tspace : nasa; orbit\r\n\tAI/ML\r\n\r\nsale:",
+    "comments.txt": "# My tree\nscience\n    space: nasa, orbit,\n    # so far\n    AI/ML\nsale",
+    "bullets.txt": "• science\n\u00a0 o\tspace: nasa, orbit\n  ◦ AI/ML\n• sale",
+    "lists.md": "# Title\n\n- science\n  1. space: nasa, orbit\n  2. AI/ML\n- sale",
+    "under-names.txt": "science\n- space: nasa, orbit\n- AI/ML\nsale",
+    "headings.md": "# Title\n## science\n- space: nasa, orbit\n- AI/ML\n## sale",
+    "letters.txt": "1) science\n\ta. space: nasa, orbit\n\tb. AI/ML\n2) sale",
+    "numbers.txt": "1. science\n1.1 space: nasa, orbit\n1.2 AI/ML\n2. sale",
+    "nested.json": json.dumps(NESTED),
+    "records.JSON": json.dumps({"name": "root", "children": RECORDS}),
+    "tree.yaml": "science:\n  space:\n    seeds: [nasa, orbit]\n  AI/ML:\nsale: ~\n",
+    "paths.csv": "Path,Keywords\nscience/space,nasa; orbit\nscience/AI%2FML,\nsale,\n",
+    "arrows.csv": 'path,seeds\nscience > space,"nasa, orbit"\nscience > AI/ML,\nsale,\n',
+    "levels.csv": "Level 1;Level 2;Seeds;By\nscience;space;nasa, orbit;A\nscience;AI/ML;;B\nsale;;;C\n",
+    "merged.csv": "Book\n\nTheme,Sub-theme,Seeds\nscience,,\n,space,nasa\n,space,orbit\n,AI/ML,\nsale,,\n",
+    "qualitative.csv": "Theme,Code,Keywords\nscience,space,nasa|orbit\nscience,AI/ML,\nsale,,\n",
+    "parents.csv": "name,parent,seeds\nspace,science,nasa;orbit\nAI/ML,science,\nsale,,\n",
+    "ids.csv": "id,parent_id,name,seeds\n7,1,space,nasa;orbit\n1,,science,\n8,1,AI/ML,\n2,,sale,\n",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", FILES)
+def test_files(tmp_path, name, encoding):
+    (tmp_path / name).write_bytes(FILES[name].encode(encoding))
+    assert to_outline(read_tree(tmp_path / name)) == OUTLINE
+
+
+@pytest.mark.parametrize("source", [OUTLINE, NESTED, RECORDS, read_tree(OUTLINE)])
+def test_python_objects(source):
+    assert read_tree(source) == read_tree(OUTLINE)
+    assert all(topic.named_by_user for topic in read_tree(source))
+
+
+def test_the_files_of_josh_and_weshclass(tmp_path):
+    for folder, files in {
+        "josh": {
+            "category_names.txt": "0 ROOT\n1 science\n2 sale\n3 space nasa orbit\n4 AI/ML\n",
+            "taxonomy.txt": "0 1\n0 2\n1 3\n1 4\n",
+        },
+        "weshclass": {
+            "label_hier.txt": "ROOT\tscience\tsale\nscience\tspace\tAI/ML\n",
+            "keywords.txt": "space\tnasa orbit\n",
+        },
+    }.items():
+        (tmp_path / folder).mkdir()
+        for name, text in files.items():
+            (tmp_path / folder / name).write_text(text)
+        for name in ["", *files]:
+            assert to_outline(read_tree(tmp_path / folder / name)) == OUTLINE
+
+
+def test_a_codebook_keeps_codes_and_descriptions(tmp_path):
+    table = pl.DataFrame(
+        {"Code": ["01", "01.10"], "Category": "no", "Subcategory": [None, "+1"], "Definition": "Why"}
+    )
+    for name in ("book.xlsx", "book.csv"):
+        write_table([table], tmp_path / name)
+        found = [(topic.path, topic.code, topic.description) for topic in read_tree(tmp_path / name)]
+        assert found == [("no", "01", "Why"), ("no/+1", "01.10", "Why")]
+    assert read_tree(table) == read_tree(tmp_path / "book.xlsx")
+
+
+def test_an_exported_tree_offers_its_best_terms_as_seeds(tmp_path):
+    found = Taxonomy([Topic(4, None, "top"), Topic(9, 4, "low", terms=tuple("abcdefg"))])
+    (tmp_path / "tree.json").write_text(to_json(found))
+    assert to_outline(read_tree(tmp_path / "tree.json")) == to_outline(found) == "top\n  low: a, b, c, d, e\n"
+
+
+def test_names_that_only_look_like_marks():
+    names = [
+        "802.11 networks",
+        "3 day delivery",
+        "C#",
+        "-ve reviews",
+        "E. coli",
+        "#metoo",
+        '5" disks',
+        "e. coli",
+    ]
+    assert [topic.name for topic in read_tree("\n".join(names))] == names
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "a\n    b\n  c", "line 3: the indent matches no line"),
+        ("a.txt", "a\n  b\n\tc", "line 3: the indent matches no line"),
+        ("a.txt", "a\n  b\n\n  b", "line 4: 'b' stands twice"),
+        ("a.txt", "a\n: seed", "line 2: a topic has no name"),
+        ("a.txt", 'a\n"b: c', "line 2: a double quote must close"),
+        ("a.txt", "\n", "no topics"),
+        ("a.txt", "".join(f"{' ' * depth}a\n" for depth in range(40)), "line 33: a tree can have 32 levels"),
+        ("a.txt", "".join(f"t{number}\n" for number in range(10_001)), "can have 10,000 topics"),
+        ("a.json", '{"a": [],\n"b" []}', "line 2: this is not valid JSON"),
+        ("a.json", '{"a": ["x"], "a": ["y"]}', "'a' stands twice"),
+        ("a.json", "[" * 100_000, "32 levels"),
+        ("a.yaml", "a:\n  - b\n c: d", "line 3: this is not valid YAML"),
+        ("a.yaml", "a:\n  b:\n  b:\n", "line 2: 'b' stands twice"),
+        ("a.csv", "level 1,level 2\n,b\n", "row 1 below the header: the column 'level 1' is empty"),
+        (
+            "a.csv",
+            "id,parent,name\n1,,a\n2,1,b\n3,9,c\n",
+            "row 3 below the header: the parent '9' is not one",
+        ),
+        ("a.csv", "name,parent\na,b\nb,a\n", "among its own descendants"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_malformed_tree_gets_its_place_and_cause(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(BoxwoodError, match=message):
+        read_tree(tmp_path / name)
+
+
+WORDS = (st.text(max_size=6) | st.text('ao1. -#:,"“”\\\t•)', max_size=5)).filter(str.strip)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(
+        st.tuples(WORDS, st.lists(WORDS, max_size=3, unique=True), st.integers(0)),
+        min_size=1,
+        max_size=6,
+        unique_by=lambda row: row[0],
+    )
+)
+def test_any_tree_survives_its_outline(rows):
+    tree = Taxonomy(
+        Topic(id, parent % id or None, name, seeds=tuple(seeds))
+        for id, (name, seeds, parent) in enumerate(rows, 1)
+    )
+    again = read_tree(to_outline(tree))
+    assert [(topic.path, topic.seeds) for topic in again] == [(topic.path, topic.seeds) for topic in tree]
