@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Ints
+from boxwood.arrays import Floats, Ints
 from boxwood.corpus import Batch, Corpus, read_table
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.model.scorer import UNFILED
@@ -93,7 +93,8 @@ class Examples:
     @classmethod
     def find(cls, sources: str | Sequence[str], corpus: Corpus, taxonomy: Taxonomy) -> "Examples":
         """Each source is a column of the corpus, or a file that `classify --review` wrote."""
-        columns, by_key = [], {}
+        columns: list[str] = []
+        by_key: dict[str, int] = {}
         for source in [sources] if isinstance(sources, str) else sources:
             if source in corpus.columns or not Path(source).suffix:
                 columns.append(corpus.column(source))
@@ -119,7 +120,7 @@ class Examples:
         vectors = None if embeddings[0] is None else np.concatenate(embeddings)
         return Batch(pl.concat(rows, how="diagonal_relaxed"), pl.concat(texts), vectors), np.concatenate(ids)
 
-    def _labelled(self, batch: Batch) -> tuple[pl.DataFrame, pl.Series, object, Ints]:
+    def _labelled(self, batch: Batch) -> tuple[pl.DataFrame, pl.Series, Floats | None, Ints]:
         ids = self.ids(batch)
         rows = np.flatnonzero(ids != UNFILED)
         embeddings = None if batch.embeddings is None else batch.embeddings[rows]
@@ -128,12 +129,14 @@ class Examples:
 
 def _reviewed(location: str, taxonomy: Taxonomy) -> dict[str, int]:
     table = read_table(location)
-    if not {ANSWER, KEY} <= set(table.columns):
+    # Where the corpus had columns of these names, the file's own are the last, and have a prefix.
+    prefix = next((name.removesuffix(KEY) for name in reversed(table.columns) if name.endswith(KEY)), "")
+    if not {prefix + ANSWER, prefix + KEY} <= set(table.columns):
         raise BoxwoodError(
             f"{location} lacks the column {ANSWER!r} or {KEY!r}. --examples takes a column of the corpus, "
             "or a file that `boxwood classify --review` wrote."
         )
-    answers = zip(table[KEY], topic_ids(taxonomy, table[ANSWER]).tolist(), strict=True)
+    answers = zip(table[prefix + KEY], topic_ids(taxonomy, table[prefix + ANSWER]).tolist(), strict=True)
     by_key = {key.strip(): id for key, id in answers if key and id != UNFILED}
     if not by_key:
         raise BoxwoodError(f"The column {ANSWER!r} of {location} is empty. Write the right topics there.")

@@ -1,0 +1,68 @@
+"""The terms that decided a document's topic."""
+
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from boxwood.arrays import Floats
+from boxwood.model import Features, Model
+from boxwood.model.scorer import tf_idf
+
+N_TERMS = 5
+LEAST_SHARE = 0.1
+"""A term that counts for less than this share of the strongest decided nothing."""
+BACKGROUND = 0.2
+"""The share of any topic's terms that is taken to be the corpus's at large."""
+
+
+class Explainer:
+    """Splits the winning output's lead over the average output among a document's terms."""
+
+    def __init__(self, model: Model) -> None:
+        vocabulary = model.tokenizer.vocabulary
+        self.scorer, self.names, self.parts = model.scorer, vocabulary.terms, vocabulary.parts
+        # An embedding cannot be split among terms, so those that go with the topic stand in for it.
+        self.direct = _centred(lifts(model) if self.scorer.needs_embeddings else self.scorer.weights)
+        self.projected = None
+        if self.scorer.projection is not None and self.scorer.vector_weights is not None:
+            self.projected = self.scorer.projection @ _centred(self.scorer.vector_weights)
+
+    def terms(self, features: Features) -> list[list[int]]:
+        """For each document the ids of its deciding terms, strongest first."""
+        weighted = tf_idf(features.counts, self.scorer.idf)
+        rows = np.repeat(np.arange(len(features)), np.diff(weighted.indptr))
+        cells = (weighted.indices, self.scorer.scores(features).argmax(axis=1)[rows])
+        pulls = self.direct[cells]
+        if self.projected is not None:
+            lengths = np.linalg.norm(weighted @ self.scorer.projection, axis=1)
+            pulls = pulls + self.projected[cells] / np.maximum(lengths, 1e-12)[rows]
+        pulls = pulls * weighted.data
+        order = np.lexsort((-pulls, rows))
+        terms, pulls = weighted.indices[order], pulls[order]
+        spans = (slice(start, min(stop, start + 3 * N_TERMS)) for start, stop in pairwise(weighted.indptr))
+        return [self._strongest(terms[span].tolist(), pulls[span].tolist()) for span in spans]
+
+    def column(self, features: Features) -> pl.Series:
+        """Each document's deciding terms, as one cell."""
+        cells = [", ".join(self.names[term] for term in terms) or None for terms in self.terms(features)]
+        return pl.Series("deciding_terms", cells, pl.String)
+
+    def _strongest(self, terms: list[int], pulls: list[float]) -> list[int]:
+        """The strong terms, with a phrase in place of its words."""
+        strong = [
+            term for term, pull in zip(terms, pulls, strict=True) if pull > max(LEAST_SHARE * pulls[0], 0)
+        ]
+        phrases = {word: term for term in strong[::-1] for word in self.parts[term] if word != term}
+        return list(dict.fromkeys(phrases.get(term, term) for term in strong))[:N_TERMS]
+
+
+def _centred(weights: Floats) -> Floats:
+    return weights - weights.mean(axis=1, keepdims=True)
+
+
+def lifts(model: Model) -> Floats:
+    """Terms × outputs: the log of how much likelier a term is in an output's documents than in all."""
+    held = model.tally.terms.T.toarray().astype(np.float32)
+    overall = (1 + held.sum(axis=1, keepdims=True)) / max(held.sum(), 1)
+    return np.log(BACKGROUND + (1 - BACKGROUND) * held / np.maximum(held.sum(axis=0), 1) / overall)
