@@ -13,9 +13,6 @@ from boxwood.text import ragged
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-PASSAGE = 8
-"""Documents that share this many terms in a row have copied them."""
-
 
 @dataclass(frozen=True, eq=False)
 class Documents:
@@ -32,8 +29,8 @@ class Documents:
     def joined(cls, parts: Sequence["Documents"]) -> "Documents":
         if len(parts) == 1:
             return parts[0]
-        lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-        return cls(np.concatenate([part.terms for part in parts]), ragged.offsets_of(lengths), parts[0].n_terms)
+        offsets = ragged.joined([part.offsets for part in parts])
+        return cls(np.concatenate([part.terms for part in parts]), offsets, parts[0].n_terms)
 
     def counts(self) -> "csr_array":
         """How often each document holds each term."""
@@ -79,9 +76,10 @@ class Documents:
 
     def without_repeats(self, allow: int = 1) -> "Documents":
         """A passage that is repeated word for word stays only in the first `allow` documents that hold it."""
-        starts, hashes = ragged.passages(self.terms, self.offsets, PASSAGE)
+        starts = ragged.ranges(self.offsets[:-1], np.maximum(np.diff(self.offsets) - ragged.PASSAGE + 1, 0))
+        hashes = ragged.passages(self.terms.astype(np.uint64)).take(starts)
         rows = ragged.owners(self.offsets).take(starts)
         for _ in range(allow):
             later = np.flatnonzero(rows != rows.take(ragged.first_seen(hashes)))
             starts, hashes, rows = starts[later], hashes[later], rows[later]
-        return self.only(~ragged.covered(starts, PASSAGE, len(self.terms)))
+        return self.only(~ragged.covered(starts, len(self.terms)))

@@ -1,5 +1,6 @@
 """Pretrained sentence encoders, through the extra `encoders`."""
 
+import shlex
 import threading
 from dataclasses import dataclass
 from functools import cache
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats
+from boxwood.arrays import Floats, unit
 from boxwood.errors import BoxwoodError, require
+from boxwood.text.cleaning import is_answer
 
 MAX_CHARACTERS = 50_000
 """More than an encoder reads. Cutting here spares its tokenizer the rest of a huge text."""
@@ -28,38 +30,38 @@ class Encoder:
     """Whether to fetch the model if it is not on this machine. Otherwise the network is never used."""
 
     def embed(self, texts: pl.Series) -> Floats:
-        """A unit vector for each text, and zeros for a blank one."""
-        if isinstance(texts.dtype, pl.List):
+        """A unit vector for each text, and zeros for one without a letter or that is a non-answer."""
+        if texts.dtype == pl.List:
             texts = texts.list.join(" ")
-        texts = texts.cast(pl.String).fill_null("").str.strip_chars().str.head(MAX_CHARACTERS)
+        strings = [(text or "")[:MAX_CHARACTERS] for text in texts.cast(pl.String)]
+        rows = [row for row, text in enumerate(strings) if any(map(str.isalpha, text)) and is_answer(text)]
         with _turn:
-            model = self._model()
-            # The blank text at the end gives the result its width even where there are no others.
-            vectors = model.encode([*texts, ""], normalize_embeddings=True, show_progress_bar=False)[:-1]
-        return vectors.astype(np.float32) * (texts != "").to_numpy()[:, None]
-
-    def _model(self) -> Any:
-        try:
-            return _load(self.name, self.device, self.download)
-        except (OSError, ValueError) as error:
-            if isinstance(error, BoxwoodError):
-                raise
-            if self.download:
-                reason = str(error).partition("\n")[0]
-                raise BoxwoodError(
-                    f"The encoder {self.name!r} could not be loaded: {reason} "
-                    "Give the name of a sentence-transformers model, or a folder that holds one."
-                ) from error
-            raise BoxwoodError(
-                f"This model needs the encoder {self.name!r}, which is not on this machine. "
-                "If that is a folder, put it back. If it is a name that you trust, fetch it with: "
-                "hf download NAME"
-            ) from error
+            model = _load(self.name, self.device, self.download)
+            # The blank text gives the result its width even where there are no others.
+            found = model.encode([*(strings[row] for row in rows), ""], show_progress_bar=False)
+        vectors = np.zeros((len(strings), found.shape[1]), np.float32)
+        vectors[rows] = found[:-1]
+        return unit(vectors)
 
 
 @cache
 def _load(name: str, device: str, download: bool) -> Any:
     library = require("sentence_transformers", "encoders", "A pretrained encoder")
-    return library.SentenceTransformer(
-        name, device=device, local_files_only=not download, trust_remote_code=False
-    )
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    try:
+        return library.SentenceTransformer(
+            name, device=device, local_files_only=not download, trust_remote_code=False
+        )
+    except (OSError, ValueError) as error:
+        if download:
+            reason = str(error).partition("\n")[0]
+            raise BoxwoodError(
+                f"The encoder {name!r} could not be loaded. Give the name of a sentence-transformers model, "
+                f"or a folder that holds one. ({reason})"
+            ) from error
+        raise BoxwoodError(
+            f"This model needs the encoder {name!r}, which is not on this machine. If that is a folder, "
+            f"put it back. If it is a model that you trust, fetch it with: hf download {shlex.quote(name)}"
+        ) from error

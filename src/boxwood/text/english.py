@@ -1,5 +1,7 @@
 """English words that say nothing of a text's subject, and those that Snowball cannot stem."""
 
+from collections.abc import Callable, Sequence
+
 GRAMMAR = frozenset(
     """
     a an the and or but nor so yet if then than as because although though while whereas whether unless
@@ -8,8 +10,7 @@ GRAMMAR = frozenset(
     she her hers herself it its itself they them their theirs themselves this that these those there here
     am is are was were be been being have has had having do does did doing done
     will would shall should can could may might must ought
-    ll ve re im ive youre thats theres whats don doesn didn isn aren wasn weren hasn haven hadn wouldn
-    couldn shouldn ain dont doesnt didnt isnt cant wont cannot not no never
+    ll ve re im ive youre thats theres whats s t d m
     also just very too quite rather really please thanks thank hi hello dear regards sincerely
     etc eg ie vs et al
     """.split()
@@ -40,6 +41,28 @@ FILLER = frozenset(
     yes yeah yep nope ok okay oh ah hey hmm huh um uh wow lol btw imho imo fyi gonna wanna guess
     """.split()
 )
+
+TELLING = frozenset(
+    """
+    when where why who how much many up down off out over back next last first before after again
+    good better best great little well yes nothing
+    """.split()
+)
+"""The filler that tells short texts apart: "how much" from "when", "log out" from "log", "good" from nothing."""
+
+# Snowball would merge each of these with an unrelated word: "animation" with "animal", "customer" with
+# "custom". Forms after a comma go with the first.
+APART = """
+    accounting accountant accountability animation,animate,animated anime apartment authority,authorities
+    authorization,authorize,authorized booking,booked business,businesses committee conservative
+    constitution,constitutional consumer critical customer department derivative digital effective,effectively
+    engineering,engineer,engineers equation evening executive experimental,experimentally hospitality
+    housing important,importance initiative integrity liberation marketing medication numerous objective
+    officer operator parking,parked personal,personally personality,personalities physics positive,positivity
+    productive,productivity production provider rating relative,relatively relativity
+    responsible,responsibility,responsibilities securities setting severe,severely transition useful
+    valuable witness,witnesses
+"""
 
 IRREGULAR = {
     "children": "child",
@@ -75,3 +98,10 @@ IRREGULAR = {
     "forgot": "forget",
     "forgotten": "forget",
 }
+
+
+def exceptions(stem: Callable[[Sequence[str]], list[str]]) -> dict[str, str]:
+    """The stems that Snowball does not give. A leading "=" sets a word apart from any stem spelled like it."""
+    families = [entry.split(",") for entry in APART.split()]
+    apart = {form: f"={first}" for first, *others in families for form in (first, f"{first}s", *others)}
+    return apart | dict(zip(IRREGULAR, stem(list(IRREGULAR.values())), strict=True))

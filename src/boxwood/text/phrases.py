@@ -2,34 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from boxwood.arrays import Bools, Ints
+from boxwood import parallel
+from boxwood.arrays import Ints
 from boxwood.text import ragged
+from boxwood.text.words import ATTACHED, Words
 
 BITS = 21
-"""Three word ids fit in one integer."""
-
+"""Three word ids fit in one integer, which is a run's key."""
 LEAST_NPMI = 0.4
-
-
-@dataclass(frozen=True, eq=False)
-class Runs:
-    """Every run of some length in a corpus: where it ends, and its words' ids packed into a key."""
-
-    ends: Ints
-    keys: Ints
-
-
-def runs(ids: Ints, attached: Bools) -> tuple[Runs, Runs]:
-    """The pairs and the triples of adjacent words. An id of -1 marks a word that does not count."""
-    counts = ids >= 0
-    ends = np.flatnonzero(attached[1:] & counts[1:] & counts[:-1]) + 1
-    last = ids.take(ends).astype(np.int64) + 1
-    keys = ids.take(ends - 1).astype(np.int64) + 1 << BITS | last
-    chained = np.flatnonzero(ends[1:] - ends[:-1] == 1)
-    return Runs(ends, keys), Runs(ends.take(chained + 1), keys.take(chained) << BITS | last.take(chained + 1))
 
 
 def pack(words: Sequence[int]) -> int:
@@ -43,57 +27,64 @@ def unpack(key: int) -> tuple[int, ...]:
     return (*unpack(key >> BITS), (key & (1 << BITS) - 1) - 1) if key else ()
 
 
-def _frequent(found: Runs, rows: Ints, least: int) -> tuple[Ints, Ints, Ints]:
-    """The keys that `least` documents hold, in order, with their counts and their numbers of documents."""
-    keys, counts = np.unique(found.keys, return_counts=True)
-    keys, counts = keys[counts >= least], counts[counts >= least]
-    at, which = Lookup(keys).find(found.keys)
-    held = np.sort(which.astype(np.int64) << 32 | rows.take(found.ends.take(at)))
-    frequency = np.bincount(held[np.diff(held, prepend=-1) > 0] >> 32, minlength=len(keys))
-    enough = frequency >= least
-    return keys[enough], counts[enough], frequency[enough]
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """The words of some texts that are terms, with every pair of attached ones, then every triple."""
+
+    words: Words
+    ids: Ints
+    ends: Ints
+    keys: Ints
+
+    @classmethod
+    def of(cls, form_ids: Ints, words: Words) -> "Runs":
+        words = words.only(form_ids.take(words.codes) >= 0)
+        ids, ends = form_ids.take(words.codes), words.have(ATTACHED).nonzero()[0]
+        last = ids.take(ends) + np.int64(1)
+        pairs = ids.take(ends - 1) + np.int64(1) << BITS | last
+        chained = (ends[1:] - ends[:-1] == 1).nonzero()[0]
+        triples = pairs.take(chained) << BITS | last.take(chained + 1)
+        ends = np.concatenate([ends, ends.take(chained + 1)], dtype=np.int32)
+        return cls(words, ids, ends, np.concatenate([pairs, triples]))
+
+    def rows(self) -> Ints:
+        return ragged.owners(self.words.offsets).take(self.ends)
 
 
-def collocations(ids: Ints, attached: Bools, offsets: Ints, least: int) -> Ints:
-    """The keys of the runs that occur far more often than chance would have it, commonest first."""
-    rows = ragged.owners(offsets)
-    pair_runs, triple_runs = runs(ids, attached)
-    pairs, pair_counts, pair_frequency = _frequent(pair_runs, rows, least)
-    triples, triple_counts, triple_frequency = _frequent(triple_runs, rows, least)
-
-    word_counts, total = np.bincount(ids + 1), len(ids) + 1
+def collocations(blocks: Sequence[Runs], least: int, total: int) -> Ints:
+    """The keys of the runs that are far commoner than chance among `total` words, commonest first."""
+    keys, counts, holders = ragged.frequent([(runs.keys, runs.rows()) for runs in blocks], least)
+    n_pairs = keys.searchsorted(1 << 2 * BITS)
+    pairs, triples = keys[:n_pairs], keys[n_pairs:]
+    pair_counts, word_counts = counts[:n_pairs], np.bincount(np.concatenate([b.ids for b in blocks]) + 1)
     chance = word_counts[pairs >> BITS] / total * word_counts[pairs & (1 << BITS) - 1]
     bound = np.log(pair_counts / chance) >= LEAST_NPMI * np.log(total / pair_counts)
 
-    # A triple is a phrase where it is the usual setting of one of its pairs, which is then a mere fragment.
-    halves = np.searchsorted(pairs, [triples >> BITS, triples & (1 << 2 * BITS) - 1])
-    share = triple_counts / pair_counts[halves]
+    # A triple is a phrase where it is the usual setting of one of its pairs. A pair that is seldom seen
+    # without it, such as "partial differential", is a fragment.
+    halves = pairs.searchsorted([triples >> BITS, triples & (1 << 2 * BITS) - 1])
+    share = counts[n_pairs:] / pair_counts[halves]
     whole = bound[halves].all(axis=0) & (share.max(axis=0) >= 0.5)
     bound[halves[whole & (share >= 0.7)]] = False
 
-    keys = np.concatenate([pairs[bound], triples[whole]])
-    frequency = np.concatenate([pair_frequency[bound], triple_frequency[whole]])
-    return keys[np.argsort(-frequency, kind="stable")]
+    chosen = np.concatenate([bound, whole])
+    return keys[chosen][np.argsort(-holders[chosen], kind="stable")]
 
 
-class Lookup:
-    """Finds a few known keys among many."""
+def spellings(keys: Ints, blocks: Sequence[Runs], forms: Sequence[str]) -> dict[int, str]:
+    """The commonest wording of each of these runs that the texts have."""
+    lookup = ragged.Lookup(keys)
 
-    def __init__(self, keys: Ints) -> None:
-        self._order = np.argsort(keys)
-        self._sorted = np.append(keys[self._order], np.iinfo(np.int64).max)
-        # Most keys are unknown, and a table of hashes rules them out faster than a search can.
-        self._possible = np.zeros(1 << 19, bool)
-        self._possible[self._slots(keys)] = True
+    def uses(runs: Runs) -> Ints:
+        """A row for each use: which run it is, and its three forms. A pair's first is -1."""
+        at, which = lookup.find(runs.keys)
+        codes = runs.words.codes[runs.ends[at, None] + np.arange(-2, 1)]
+        codes[runs.keys[at] >> 2 * BITS == 0, 0] = -1
+        return np.column_stack([which, codes])
 
-    @staticmethod
-    def _slots(keys: Ints) -> Ints:
-        return (keys.view(np.uint64) * ragged.MIXER >> np.uint64(64 - 19)).view(np.int64)
-
-    def find(self, keys: Ints) -> tuple[Ints, Ints]:
-        """The positions that hold a known key, and which it is."""
-        at = np.flatnonzero(self._possible.take(self._slots(keys)))
-        candidates = keys.take(at)
-        places = np.searchsorted(self._sorted, candidates)
-        known = self._sorted.take(places) == candidates
-        return at[known], self._order.take(places[known])
+    found = np.concatenate(list(parallel.imap(uses, blocks)))
+    wordings = reduce(lambda left, right: ragged.mixed(left) + right, found[:, 1:].T.astype(np.uint64))
+    return {
+        int(keys[phrase]): " ".join(forms[code] for code in found[use, 1:].tolist() if code >= 0)
+        for phrase, use in sorted(ragged.commonest(found[:, 0], wordings).items())
+    }

@@ -1,31 +1,82 @@
 """Which words count, and which of them are forms of one word."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 
 import Stemmer
 
-from boxwood.text.english import IRREGULAR
+from boxwood.text import english
+from boxwood.text.detection import homes
+from boxwood.text.languages import CLOSINGS, NAMES, NEGATORS, stop_words
+from boxwood.text.words import Words
 
-# Not words: numbers, codes and hashes, and held-down keys.
-UNWORDLY = re.compile(r"^[\d-]*$|^.$|\d{5}|\d\D+\d+\D+\d|(\D)\1\1\1|.{31}")
+SNOWBALL = {code: name.lower() for code, name in NAMES.items() if name.lower() in Stemmer.algorithms()}
+KOREAN_PARTICLE = "(?<=..)(?:에서|으로|에게|[은는이가을를에의도로과와])$"
+
+
+def _stemmer(language: str | None) -> Callable[[Sequence[str]], list[str]]:
+    if language in SNOWBALL:
+        # A stemmer cannot be shared between threads, and without a cache it is cheap to make.
+        return Stemmer.Stemmer(SNOWBALL[language], 0).stemWords
+    if language == "ko":
+        return lambda forms: list(map(partial(re.compile(KOREAN_PARTICLE).sub, ""), forms))
+    return list
 
 
 @dataclass(frozen=True)
 class Stems:
-    languages: tuple[str, ...]
-    """None for texts that are already tokenized."""
-    stop_words: frozenset[str]
-    kept: frozenset[str] = frozenset()
-    """The user's own words, which count whatever they look like."""
+    language: str | None
+    """Whose stemmer to use. None takes every word as it is."""
+    exceptions: dict[str, str]
+    """Stop words, whose stem is "", irregular forms, and the words of the corpus's other languages."""
+    negators: frozenset[str] = frozenset()
 
     def of(self, forms: Sequence[str]) -> list[str]:
-        """Each word's stem, or "" if it does not count."""
-        if not self.languages:
-            return [form if form in self.kept or form not in self.stop_words else "" for form in forms]
-        stems = Stemmer.Stemmer("english", 0).stemWords([IRREGULAR.get(form, form) for form in forms])
-        return [
-            stem if form in self.kept or not (form in self.stop_words or UNWORDLY.search(form)) else ""
-            for form, stem in zip(forms, stems, strict=True)
-        ]
+        return list(map(self.exceptions.get, forms, _stemmer(self.language)(forms)))
+
+    @classmethod
+    def for_language(cls, language: str, short: bool) -> "Stems":
+        stopped = stop_words(language) | CLOSINGS
+        if language != "en":
+            exceptions = {}
+        else:
+            exceptions = english.exceptions(_stemmer("en"))
+            stopped -= english.TELLING if short else set()
+        negators = frozenset(NEGATORS.get(language, "").split())
+        return cls(language, exceptions | dict.fromkeys(sorted(stopped), ""), negators)
+
+    @classmethod
+    def for_corpus(cls, blocks: Sequence[Words], languages: Sequence[str], short: bool) -> "Stems":
+        """Each word by the rules of the language that uses it most. A new word goes by the first's."""
+        main = cls.for_language(languages[0], short)
+        if len(languages) == 1:
+            return main
+        home, exceptions, negators = homes(blocks, languages), main.exceptions, main.negators
+        for place, language in enumerate(languages[1:], 1):
+            own, forms = cls.for_language(language, short), list(compress(blocks[0].forms, home == place))
+            exceptions.update(zip(forms, own.of(forms), strict=True))
+            negators |= own.negators.intersection(forms)
+        return cls(main.language, exceptions, negators)
+
+    def under(self, old: "Stems", known: Collection[str]) -> "Stems":
+        """These rules, except that older ones hold, and so does any word that has a `known` stem by those."""
+        old_stems = zip(self.exceptions.items(), old.of(list(self.exceptions)), strict=True)
+        new = {form: stem for (form, stem), old_stem in old_stems if old_stem not in known}
+        return Stems(self.language, new | old.exceptions, self.negators | old.negators)
+
+    def counting(self, forms: Collection[str]) -> "Stems":
+        """The rules with none of these forms as a stop word."""
+        return replace(self, exceptions={f: s for f, s in self.exceptions.items() if s or f not in forms})
+
+    def reduced_to(self, known: Collection[str]) -> "Stems":
+        """The rules without the exceptions that bear on no `known` stem, which would give away rare words."""
+        usual = zip(self.exceptions.items(), _stemmer(self.language)(list(self.exceptions)), strict=True)
+        needed = {
+            form: stem
+            for (form, stem), usual_stem in usual
+            if stem != usual_stem and (not stem or stem in known or usual_stem in known)
+        }
+        return replace(self, exceptions=needed)

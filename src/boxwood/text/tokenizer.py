@@ -1,169 +1,120 @@
-"""A tokenizer: what was learned from one corpus about turning any text into terms."""
+"""What was learned from one corpus about turning any text into terms."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from boxwood import parallel
 from boxwood.arrays import Ints
-from boxwood.text import english, phrases, ragged
-from boxwood.text.cleaning import clean, fold
+from boxwood.text import ragged
+from boxwood.text.boilerplate import Boilerplate
+from boxwood.text.cleaning import fold, locate
+from boxwood.text.content import Content, content_of, roles_of
 from boxwood.text.documents import Documents
+from boxwood.text.phrases import Runs, pack
+from boxwood.text.reading import as_words, read
 from boxwood.text.settings import TextSettings
 from boxwood.text.stems import Stems
 from boxwood.text.vocabulary import Vocabulary
-from boxwood.text.words import Words, find_words
-
-BLOCK = 2_000_000
+from boxwood.text.words import Words
 
 
-def _blocks(texts: pl.Series, tokenized: bool) -> list[list[Any]]:
-    values = [text or "" for text in texts.to_list()]
-    values = [text if isinstance(text, str) else [w for w in text if w] for text in values]
-    if not tokenized:
-        values = [text if isinstance(text, str) else " ".join(text) for text in values]
-    ends = np.cumsum([len(text) + 1 for text in values]) // BLOCK
-    cuts = [0, *np.flatnonzero(np.diff(ends)) + 1, len(values)]
-    return [values[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+def token_spellings(name: str) -> list[str]:
+    """How a name might be written as one token, in texts that a user has tokenized."""
+    return [spelling for words in (name, name.lower()) for spelling in (words, "_".join(words.split()))]
 
 
-def _words(block: list[Any], tokenized: bool) -> Words:
-    if tokenized:
-        return Words.given([text.split() if isinstance(text, str) else text for text in block])
-    return find_words(clean(block))
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tokenizer:
     settings: TextSettings
     vocabulary: Vocabulary
     stems: Stems
     word_ids: dict[str, int]
+    """The term of each stem."""
+    boilerplate: Boilerplate
+    longest: int
+    """A text of more characters than this is abridged."""
 
     def encode(self, texts: pl.Series) -> Documents:
-        def encode_block(block: list[Any]) -> Documents:
-            words = _words(block, self.settings.tokenized)
-            return self._documents(words, self._ids(words))
-
-        blocks = _blocks(texts, self.settings.tokenized)
-        return Documents.joined(parallel.each(lambda at: encode_block(blocks[at.start]), len(blocks), 1))
+        """Each text's terms, which do not depend on the other texts."""
+        content = self.content(read(texts, self.settings.tokenized, self.longest))
+        return self.documents(content.runs(self.word_ids))
 
     def lookup(self, phrase: str) -> list[int]:
-        return self.encode(pl.Series([phrase])).terms.tolist()
+        """The terms in a name or a seed: its words, each phrase after its last word."""
+        if self.settings.tokenized and (whole := [t for t in token_spellings(phrase) if t in self.word_ids]):
+            return [self.word_ids[whole[0]]]
+        content = self.content([as_words([phrase], self.settings.tokenized)])
+        return self.documents(content.runs(self.word_ids)).terms.tolist()
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
-        found = re.finditer(r"\w+", text)
-        return [(m.start(), m.end(), term) for m in found for term in self.lookup(m.group())]
-
-    def _ids(self, words: Words) -> Ints:
-        ids = [self.word_ids.get(stem, -1) for stem in self.stems.of(words.forms)]
-        return np.array(ids, np.int32).take(words.codes)
-
-    @cached_property
-    def _phrases(self) -> tuple[phrases.Lookup, Ints]:
-        ids = [term for term, parts in enumerate(self.vocabulary.parts) if len(parts) > 1]
-        keys = [phrases.pack(self.vocabulary.parts[term]) for term in ids]
-        return phrases.Lookup(np.array(keys, np.int64)), np.array(ids, np.int32)
-
-    def _documents(self, words: Words, ids: Ints) -> Documents:
-        lookup, phrase_ids = self._phrases
-        slots = np.full((len(ids), 3), -1, np.int32)
-        slots[:, 0] = ids
-        for column, runs in enumerate(phrases.runs(ids, words.attached), 1):
-            at, which = lookup.find(runs.keys)
-            slots[runs.ends[at], column] = phrase_ids[which]
-        return Documents(slots.ravel(), words.offsets * 3, len(self.vocabulary)).only(slots.ravel() >= 0)
+        """The start, end and id of each of a text's terms, for highlighting."""
+        content = self.content([as_words([text], self.settings.tokenized)])
+        (runs,) = content.runs(self.word_ids)
+        forms = [fold(content.forms[code]).split(" ") for code in runs.words.codes.tolist()]
+        plain = [next((word for word in form if word not in self.stems.negators), form[0]) for form in forms]
+        places, spans, seen = locate(text, plain), [], 0
+        for term in self.documents([runs]).terms.tolist():
+            size = len(self.vocabulary.parts[term])
+            seen += size == 1
+            if (first := places[seen - size]) and (last := places[seen - 1]):
+                spans.append((first[0], last[1], term))
+        return spans
 
     def extended(self, texts: pl.Series, keep: Sequence[str] = ()) -> "Tokenizer":
-        return self._learn(texts, keep)[0]
+        """The tokenizer with the new terms of some more texts. Old terms keep their ids."""
+        from boxwood.text.learning import extend
 
-    def _learn(self, texts: pl.Series, keep: Sequence[str]) -> tuple["Tokenizer", Documents]:
-        tokenized, old = self.settings.tokenized, self.vocabulary
-        words = Words.joined(list(parallel.imap(lambda b: _words(b, tokenized), _blocks(texts, tokenized))))
-        names = _words(list(keep), tokenized)
-        name_forms = [[names.forms[c] for c in names.codes[a:b]] for a, b in zip(names.offsets, names.offsets[1:], strict=False)]
-        kept = {w for name in name_forms for w in [w for w in name if w not in english.GRAMMAR] or name}
-        stems = replace(self.stems, kept=self.stems.kept | kept)
+        return extend(self, texts, keep)[0]
 
-        numbers = {"": -1}
-        groups = np.array([numbers.setdefault(s, len(numbers) - 1) for s in stems.of(words.forms)], np.int32)
-        spelled = list(numbers)[1:]
-        stream = groups.take(words.codes)
-        frequency = Documents(stream, words.offsets, len(spelled)).only(stream >= 0).frequency()
-        least = 1 if tokenized or len(words) < 30 else int(np.clip(np.sqrt(frequency.sum()) / 200, 2, 5))
-        most = len(words) * (1 if tokenized or len(words) < 100 else 0.8)
-        ranked = np.argsort(-frequency, kind="stable")
-        ranked = ranked[(frequency[ranked] >= least) & (frequency[ranked] <= most)]
-        room = self.settings.max_terms
-        chosen = ranked[: room if tokenized else room - room // 5].tolist()
-        chosen += [numbers[stem] for stem in stems.of(sorted(kept)) if stem in numbers]
-        commonest = np.zeros(len(spelled) + 1, np.int64)
-        order = np.argsort(np.bincount(words.codes, minlength=len(groups)), kind="stable")
-        commonest[groups[order]] = order
-        terms, parts, word_ids = list(old.terms), list(old.parts), dict(self.word_ids)
-        for group in chosen:
-            if spelled[group] not in word_ids:
-                word_ids[spelled[group]] = len(terms)
-                parts.append((len(terms),))
-                terms.append(words.forms[commonest[group]])
-        ids = np.array([*(word_ids.get(stem, -1) for stem in spelled), -1], np.int32)[stream]
+    def content(self, blocks: Sequence[Words]) -> Content:
+        stems = self.stems.of(blocks[0].forms)
+        return content_of(blocks, stems, roles_of(blocks[0], stems), self.boilerplate, self.stems.negators)
 
-        keys = phrases.collocations(ids, words.attached, words.offsets, max(3, 2 * least)).tolist()
-        keys = keys[: max(room - len(chosen), 0)]
-        for name in name_forms:
-            name_ids = [word_ids.get(stem, -1) for stem in stems.of(name)]
-            if 2 <= len(name) <= 3 and min(name_ids) >= 0:
-                keys.append(phrases.pack(name_ids))
-        known = {phrases.pack(p) for p in old.parts}
-        keys = [key for key in dict.fromkeys(keys) if key not in known]
-        lookup = phrases.Lookup(np.array(keys, np.int64))
-        for size, runs in enumerate(phrases.runs(ids, words.attached), 2):
+    def documents(self, blocks: Iterable[Runs]) -> Documents:
+        lookup, phrase_ids = self._phrases
+
+        def with_phrases(runs: Runs) -> Documents:
             at, which = lookup.find(runs.keys)
-            ends = runs.ends[at]
-            spelling = sum(words.codes[ends - back].astype(np.int64) << 21 * back for back in range(size))
-            distinct, codes = ragged.factorize(spelling)
-            order = distinct[np.argsort(np.bincount(codes), kind="stable")]
-            for phrase, end in sorted(dict(zip(which[order].tolist(), ends[order].tolist(), strict=True)).items()):
-                terms.append(" ".join(words.forms[c] for c in words.codes[end - size + 1 : end + 1]))
-                parts.append(phrases.unpack(keys[phrase]))
+            ends, offsets = runs.ends[at], runs.words.offsets
+            terms = np.insert(runs.ids, ends + 1, phrase_ids[which]) if len(at) else runs.ids
+            return Documents(terms, offsets + np.sort(ends).searchsorted(offsets), len(self.vocabulary))
 
-        counted = np.pad(old.frequency, (0, len(terms) - len(old)))
-        tokenizer = Tokenizer(self.settings, Vocabulary(terms, parts, counted, old.documents + len(words)), stems, word_ids)
-        documents = tokenizer._documents(words, ids)
-        counted += documents.frequency()
-        return tokenizer, documents
+        return Documents.joined(list(map(with_phrases, blocks)))
+
+    @cached_property
+    def _phrases(self) -> tuple[ragged.Lookup, Ints]:
+        ids = [term for term, parts in enumerate(self.vocabulary.parts) if len(parts) > 1]
+        keys = [pack(self.vocabulary.parts[term]) for term in ids]
+        return ragged.Lookup(np.array(keys, np.int64)), np.array(ids, np.int32)
 
     def to_json(self) -> dict[str, Any]:
-        v, s = self.vocabulary, self.stems
+        vocabulary, stem_of = self.vocabulary, {term: stem for stem, term in self.word_ids.items()}
         return {
             "settings": asdict(self.settings),
-            "vocabulary": [v.terms, v.parts, v.frequency.tolist(), v.documents],
-            "stems": [s.languages, sorted(s.stop_words), sorted(s.kept)],
-            "word_ids": self.word_ids,
+            "terms": vocabulary.terms,
+            "made_of": [stem_of.get(term) or list(parts) for term, parts in enumerate(vocabulary.parts)],
+            "frequency": vocabulary.frequency.tolist(),
+            "documents": vocabulary.documents,
+            "language": self.stems.language,
+            "exceptions": self.stems.exceptions,
+            "negators": sorted(self.stems.negators),
+            "boilerplate": self.boilerplate.hashes.astype("<u8").tobytes().hex(),
+            "longest": self.longest,
         }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Tokenizer":
-        settings = TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])})
-        terms, parts, frequency, documents = saved["vocabulary"]
-        languages, stop_words, kept = saved["stems"]
-        vocabulary = Vocabulary(terms, list(map(tuple, parts)), np.array(frequency, np.int64), documents)
-        stems = Stems(tuple(languages), frozenset(stop_words), frozenset(kept))
-        return cls(settings, vocabulary, stems, saved["word_ids"])
-
-
-def learn_tokenizer(
-    texts: pl.Series, settings: TextSettings, keep: Sequence[str] = ()
-) -> tuple[Tokenizer, Documents]:
-    if isinstance(texts.dtype, pl.List):
-        settings = replace(settings, tokenized=True)
-    if settings.tokenized:
-        stems = Stems((), frozenset(settings.stop_words))
-    else:
-        stems = Stems(("en",), english.GRAMMAR | english.FILLER | set(map(fold, settings.stop_words)))
-    return Tokenizer(settings, Vocabulary([], [], np.zeros(0, np.int64), 0), stems, {})._learn(texts, keep)
+        made_of = list(enumerate(saved["made_of"]))
+        parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in made_of]
+        return cls(
+            TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
+            Vocabulary(saved["terms"], parts, np.array(saved["frequency"], np.int64), saved["documents"]),
+            Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
+            {made: term for term, made in made_of if isinstance(made, str)},
+            Boilerplate(np.frombuffer(bytes.fromhex(saved["boilerplate"]), "<u8")),
+            saved["longest"],
+        )

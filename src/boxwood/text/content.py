@@ -1,0 +1,102 @@
+"""The words that carry a text's meaning: no stop words, no boilerplate, and "not working" as one."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
+
+import numpy as np
+
+from boxwood.arrays import Bools, Ints
+from boxwood.text.boilerplate import Boilerplate, Roles
+from boxwood.text.languages import CLOSINGS, TRAILING_NEGATORS
+from boxwood.text.phrases import Runs
+from boxwood.text.reading import over
+from boxwood.text.words import ATTACHED, Words
+
+NOT = "not "
+"""Begins the stem of a negated word, in any language."""
+REACH = 4
+"""A negator reaches over this many words, as in "not at all helpful"."""
+FOCUS = frozenset(["only", "just", "nur", "seulement", "solo", "sólo"])
+"""After one of these nothing is denied: "not only fast"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    blocks: list[Words]
+    forms: list[str]
+    """Those of the texts, then each negated word with its negator."""
+    stems: list[str]
+    """One for each form."""
+
+    def ids(self, word_ids: dict[str, int]) -> Ints:
+        """Each form's term, or -1. A negated word that is no term of its own counts as the plain word."""
+        ids = list(map(word_ids.get, self.stems, repeat(-1)))
+        for code in range(len(self.blocks[0].forms), len(ids)):
+            if ids[code] < 0:
+                ids[code] = word_ids.get(self.stems[code].removeprefix(NOT), -1)
+        return np.array(ids, np.int32)
+
+    def runs(self, word_ids: dict[str, int]) -> Iterator[Runs]:
+        return over(partial(Runs.of, self.ids(word_ids)), self.blocks)
+
+
+def _among(forms: Sequence[str], wanted: Collection[str]) -> Bools:
+    return np.fromiter(map(wanted.__contains__, forms), bool, len(forms))
+
+
+def roles_of(words: Words, stems: Sequence[str]) -> Roles:
+    numbers = np.fromiter(map(str.isdigit, words.forms), bool, len(stems))
+    return Roles(np.fromiter(map(bool, stems), bool, len(stems)), numbers, _among(words.forms, CLOSINGS))
+
+
+def _negations(words: Words, spared: Bools, negators: Bools) -> tuple[Ints, Ints]:
+    """The positions of the negated words, and of their negators."""
+    at = negators.take(words.codes).nonzero()[0]
+    if not len(at):
+        return at, at
+    ahead = np.minimum(at[:, None] + np.arange(1, REACH + 1), len(spared) - 1)
+    in_clause = np.logical_and.accumulate(words.flags[ahead] & ATTACHED > 0, axis=1)
+    reached = in_clause & spared[ahead] & (ahead > at[:, None])
+    forward = reached.any(axis=1)
+    targets = np.where(forward, at + 1 + reached.argmax(axis=1), at - 1)
+    trailing = _among([words.forms[code] for code in words.codes[at].tolist()], TRAILING_NEGATORS)
+    focused = _among([words.forms[code] for code in words.codes[ahead[:, 0]].tolist()], FOCUS)
+    valid = np.where(forward, ~focused, trailing & (words.flags[at] & ATTACHED > 0) & spared[at - 1])
+    return targets[valid], at[valid]
+
+
+def content_of(
+    blocks: Sequence[Words],
+    stems: list[str],
+    roles: Roles,
+    boilerplate: Boilerplate,
+    negators: Collection[str],
+) -> Content:
+    forms = blocks[0].forms
+    negating = _among(forms, negators)
+
+    def sift(words: Words) -> tuple[Words, Ints, Ints]:
+        """The content words, which of them are negated, and for those a key to the words in their order."""
+        spared = boilerplate.spared(words, roles)
+        at, by = _negations(words, spared, negating)
+        if not len(at):
+            return words.only(spared), at, at
+        keys = (words.codes[at].astype(np.int64) * len(forms) + words.codes[by]) * 2 + (by > at)
+        return words.only(spared), spared.nonzero()[0].searchsorted(at), keys
+
+    sifted = list(over(sift, blocks))
+    codes: dict[int, int] = {}
+    for words, at, keys in sifted:
+        words.codes[at] = [codes.setdefault(key, len(forms) + len(codes)) for key in keys.tolist()]
+    negated = [(*divmod(key // 2, len(forms)), key % 2) for key in codes]
+    return Content(
+        [words for words, _, _ in sifted],
+        forms
+        + [
+            f"{forms[word]} {forms[by]}" if trails else f"{forms[by]} {forms[word]}"
+            for word, by, trails in negated
+        ],
+        stems + [NOT + stems[word] for word, _, _ in negated],
+    )

@@ -1,0 +1,83 @@
+"""From a column of texts to blocks of words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from boxwood import parallel
+from boxwood.arrays import Ints
+from boxwood.errors import BoxwoodError
+from boxwood.text.cleaning import clean, is_answer
+from boxwood.text.words import Words, find_words, share_forms
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MAX_CHARACTERS = 50_000_000
+"""The limit on one text: more than ten times the Bible."""
+BLOCK = 1_000_000
+"""Characters to a block, so that its arrays stay in the processor's cache."""
+STRETCHES = 20
+
+
+def as_words(texts: Sequence[Any], tokenized: bool) -> Words:
+    """The words of some strings, or of lists of tokens."""
+    if tokenized:
+        return Words.given(
+            [text.split() if isinstance(text, str) else list(filter(None, text)) for text in texts]
+        )
+    return find_words(clean(texts))
+
+
+def over(function: Callable[[T], R], blocks: Sequence[T]) -> Iterator[R]:
+    """Like `parallel.imap`, but one block is not worth handing to another thread."""
+    return parallel.imap(function, blocks) if len(blocks) > 1 else map(function, blocks)
+
+
+def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
+    """The texts' words, in blocks that share their forms. A text is abridged to `longest` characters."""
+    if texts.dtype == pl.List and not tokenized:
+        texts = texts.list.join(" ")
+    elif texts.dtype not in (pl.List, pl.String):
+        texts = texts.cast(pl.String)
+
+    def read_block(rows: pl.Series) -> Words:
+        block = [text or "" for text in rows.to_list()]
+        if (size := max(map(len, block), default=0)) > MAX_CHARACTERS:
+            raise BoxwoodError(
+                f"A text can have {MAX_CHARACTERS:,} characters, and one has {size:,}. Split it into parts."
+            )
+        if not tokenized:
+            block = [_abridged(text, longest) if is_answer(text) else "" for text in block]
+        return as_words(block, tokenized)
+
+    if len(texts) <= 1:
+        return [read_block(texts)]
+    cuts = np.flatnonzero(np.diff(lengths(texts).clip(max=longest).cumsum() // BLOCK)) + 1
+    blocks = [texts[start:stop] for start, stop in pairwise([0, *cuts.tolist(), len(texts)])]
+    return share_forms(list(over(read_block, blocks)))
+
+
+def lengths(texts: pl.Series) -> Ints:
+    """Each text's length in characters, or in tokens if it is a list."""
+    sizes = texts.list.len() if texts.dtype == pl.List else texts.cast(pl.String).str.len_chars()
+    return sizes.fill_null(0).to_numpy().astype(np.int64)
+
+
+def _abridged(text: str, longest: int) -> str:
+    """Stretches from all through a text that is far longer than the others, which it would outweigh."""
+    if len(text) <= longest:
+        return text
+    starts = np.linspace(0, len(text) - longest // STRETCHES, STRETCHES).astype(int).tolist()
+    stretches = (text[start : start + longest // STRETCHES] for start in starts)
+    # Cut at spaces, so that no half of a word or of an address is left.
+    return " . ".join(part.partition(" ")[2].rpartition(" ")[0] or part for part in stretches)
+
+
+def sample(blocks: Sequence[Words], size: int, longest: int | None = None) -> Words:
+    """At most about `size` texts, evenly spaced."""
+    step = -(-sum(map(len, blocks)) // size) or 1
+    return Words.joined([block.take(np.arange(0, len(block), step), longest) for block in blocks])
