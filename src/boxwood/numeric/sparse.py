@@ -1,5 +1,8 @@
 """The product of a sparse and a dense matrix, vectorised and threaded."""
 
+from functools import reduce
+from operator import iadd
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -45,3 +48,27 @@ def _accumulate(starts: Ints, columns: Ints, values: Floats, dense: Floats, resu
             a, p = dense[columns[rest]], values[rest]
             for k in range(len(out)):
                 out[k] += p * a[k]
+
+
+def transposed_product(sparse: csr_array, dense: Floats) -> Floats:
+    """`sparse.T @ dense`, without the cost of transposing. Each half of the rows has its own sum."""
+    dense, values = np.ascontiguousarray(dense, np.float32), sparse.data.astype(np.float32, copy=False)
+    starts, columns = (index.astype(np.int32, copy=False) for index in (sparse.indptr, sparse.indices))
+
+    def partial_sum(rows: slice) -> Floats:
+        result = np.zeros((sparse.shape[1], dense.shape[1]), np.float32)
+        _scatter(starts[rows.start : rows.stop + 1], columns, values, dense[rows], result)
+        return result
+
+    n_blocks = 2 if sparse.nnz * dense.shape[1] > BLOCK_WORK else 1
+    return reduce(iadd, each(partial_sum, len(dense), 1 + len(dense) // n_blocks))
+
+
+@kernel
+def _scatter(starts: Ints, columns: Ints, values: Floats, dense: Floats, result: Floats) -> None:
+    for row in range(len(dense)):
+        source = dense[row]
+        for at in range(starts[row], starts[row + 1]):
+            out, value = result[columns[at]], values[at]
+            for k in range(len(out)):
+                out[k] += value * source[k]

@@ -1,0 +1,121 @@
+"""The paper's recipe: Algorithm 1, from random boxes."""
+
+from collections.abc import Iterator
+from itertools import cycle, pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from boxwood.arrays import Floats, Ints, softmax
+from boxwood.boxtm.adam import Adam
+from boxwood.boxtm.backend import Array, Backend, backend_for
+from boxwood.boxtm.boxes import log_containment, nearly_full, within_bounds
+from boxwood.boxtm.encoder import new_encoder
+from boxwood.boxtm.layers import log_softmax
+from boxwood.boxtm.levels import clusters_of, decided, parents_of, soft_union, variation, widened
+from boxwood.boxtm.objective import Minibatch, paper_loss, spans
+from boxwood.boxtm.settings import MAX_LEVELS, SMALL_LEVEL, Settings
+from boxwood.boxtm.trained import Trained
+from boxwood.model import Scorer
+from boxwood.model.scorer import tf_idf
+from boxwood.parallel import blocks
+from boxwood.progress import track
+
+STEPS = 2000
+DIMENSIONS = 50
+RECLUSTERINGS = 20
+WORD_BATCH = 128
+
+
+def train_as_published(
+    counts: csr_array, idf: Floats, leaves: int, settings: Settings, rng: np.random.Generator
+) -> Trained:
+    backend, optimiser = backend_for(settings.device), Adam(settings.learning_rate)
+    steps, dimensions = STEPS if settings.steps is None else settings.steps, settings.dimensions or DIMENSIONS
+    # The upper levels start at random too, and stay so only if reclustering is switched off.
+    sizes = [leaves, *settings.sizes_above(leaves)]
+    start = new_encoder(len(idf), settings.hidden_units, leaves, rng) | {
+        "words": nearly_full(len(idf), dimensions, rng),
+        "topics": nearly_full(sum(sizes), dimensions, rng),
+    }
+    parameters = {name: backend.array(array) for name, array in start.items()}
+    settled = round(settings.recluster_share * steps)
+    reclusterings = set(np.linspace(0, settled, RECLUSTERINGS).round()) if settled else set()
+    batches = _minibatches(tf_idf(counts, idf, normalise=False), leaves, settings.batch_size, backend, rng)
+    losses = []
+    for step in track(range(steps), "Training boxes", steps):
+        if step in reclusterings:
+            topics, words = (backend.host(parameters[name]) for name in ("topics", "words"))
+            levels = _build_levels(topics[..., :leaves], words, settings)
+            sizes, parameters["topics"] = (
+                [t.shape[2] for t in levels],
+                backend.array(np.concatenate(levels, axis=2)),
+            )
+            optimiser.forget("topics")
+        topic_weight = settings.topic_weight * min(1, (step + 1) / (settled + 1))
+        loss, gradients = paper_loss(parameters, sizes, next(batches), settings.word_weight, topic_weight)
+        optimiser.step(parameters, gradients)
+        parameters |= {name: within_bounds(parameters[name]) for name in ("words", "topics")}
+        losses.append(loss)
+    topics, words = (backend.host(parameters[name]) for name in ("topics", "words"))
+    return _read_off(topics, words, sizes, idf, [float(loss) for loss in losses])
+
+
+def sharpened(topics: Floats, words: Floats) -> Floats:
+    """`Φ · CV` of equation (8), for one level."""
+    phi = softmax(log_containment(topics, words)[0])
+    return phi * (variation(phi, axis=0) + 1e-12)
+
+
+def _build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floats]:
+    levels, depth = [leaves], len(settings.levels) if settings.levels else settings.depth
+    while len(levels) < (depth or MAX_LEVELS) and levels[-1].shape[2] > (2 if depth else SMALL_LEVEL):
+        wide = widened(levels[-1], words, sharpened(levels[-1], words))
+        clusters = clusters_of(wide, settings.levels[-1 - len(levels)] if settings.levels else None)
+        if not 0 < clusters.max() < len(clusters) - 1:
+            clusters = clusters_of(wide, max(2, len(clusters) // 3))
+        levels.append(soft_union(wide, clusters))
+    return levels
+
+
+def _read_off(topics: Floats, words: Floats, sizes: list[int], idf: Floats, losses: list[float]) -> Trained:
+    places = spans(sizes)
+    levels = [topics[..., place] for place in places]
+    parents = [
+        above.start + parents_of(topics[..., below], topics[..., above]) for below, above in pairwise(places)
+    ]
+    kept = np.flatnonzero(decided(levels[0], levels[1])) if parents else np.arange(sizes[0])
+    log_phi = log_softmax(log_containment(levels[0], words)[0], axis=1)[kept]
+    scorer = Scorer(kept, idf, np.ascontiguousarray(log_phi.T), np.zeros(len(kept), np.float32))
+    relevance = np.log(np.concatenate([sharpened(level, words) for level in levels]) + 1e-30)
+    return Trained(
+        topics, words, np.concatenate([*parents, np.full(sizes[-1], -1)]), relevance, scorer, losses
+    )
+
+
+def _minibatches(
+    documents: csr_array, leaves: int, size: int, backend: Backend, rng: np.random.Generator
+) -> Iterator[Minibatch]:
+    """For ever. The documents come in random order, so they are cut once, and stay on the device."""
+    count = documents.shape[0]
+    parts = [backend.sparse(documents[rows]) for rows in blocks(count, -(-count // -(-count // size)))]
+    word_batches = cycle(_word_batches(documents, backend, rng))
+    while True:
+        for part in rng.permutation(len(parts)):
+            noise = rng.standard_normal((parts[part].shape[0], leaves), dtype=np.float32)
+            yield Minibatch(parts[part], backend.array(noise), *next(word_batches))
+
+
+def _word_batches(
+    documents: csr_array, backend: Backend, rng: np.random.Generator
+) -> Iterator[tuple[Array, Array]]:
+    """Random sets of words with `P(wi | wj) = Xij / Xj`, where `X` counts the documents that hold both."""
+    holders = (documents.T > 0).astype(np.float32).tocsr()
+    partners = holders @ (np.diff(documents.indptr) - 1)
+    for _ in range(8):
+        order: Ints = rng.permutation(len(partners))
+        for part in blocks(len(order), WORD_BATCH):
+            together = (holders[order[part]] @ holders[order[part]].T).toarray()
+            np.fill_diagonal(together, 0)
+            conditional = together / np.maximum(partners[order[part]], 1)
+            yield backend.array(order[part]), backend.array(conditional.astype(np.float32))
