@@ -1,0 +1,5 @@
+"""A model's tree and vectors, in the forms that other programs read."""
+
+from boxwood.export.formats import export
+
+__all__ = ["export"]

@@ -1,0 +1,61 @@
+"""The files that WeSHClass and word2vec's readers take. Neither can quote, so a space becomes `_`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from boxwood.errors import BoxwoodError
+from boxwood.files import Location, writing
+from boxwood.model import Model
+from boxwood.taxonomy import Taxonomy
+
+KEYWORDS = 10
+
+
+def _token(text: str) -> str:
+    return "_".join(text.split())
+
+
+def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
+    """`label_hier.txt` and `keywords.txt`. Names must differ, so a repeated one gets its id."""
+    if folder == "-":
+        raise BoxwoodError("WeSHClass reads two files. Name a folder for them with -o.")
+    uses = Counter(["ROOT", *(_token(topic.name) for topic in taxonomy)])
+    names: dict[int | None, str] = {None: "ROOT"}
+    for topic in taxonomy:
+        name = _token(topic.name)
+        while uses[name] > (name == _token(topic.name)):
+            name += f"_{topic.id}"
+        names[topic.id] = name
+    hierarchy = (
+        "\t".join([name, *(names[child.id] for child in children)])
+        for id, name in names.items()
+        if (children := taxonomy.children(id))
+    )
+    keywords = (
+        f"{names[leaf.id]}\t{' '.join(map(_token, leaf.seeds or leaf.terms[:KEYWORDS] or [leaf.name]))}"
+        for leaf in taxonomy.leaves
+    )
+    try:
+        Path(folder).mkdir(exist_ok=True)
+    except OSError as error:
+        raise BoxwoodError(f"Cannot make the folder {folder}: {error.strerror}. Check the path.") from error
+    with writing(Path(folder, "label_hier.txt")) as first, writing(Path(folder, "keywords.txt")) as second:
+        first.write(_lines(hierarchy).encode())
+        second.write(_lines(keywords).encode())
+
+
+def to_word2vec(model: Model) -> str:
+    """A unit vector for each term, then for each topic, whose key is `/` and its path."""
+    geometry = model.geometry
+    keys = [*model.tokenizer.vocabulary.terms, *(f"/{topic.path}" for topic in model.taxonomy)]
+    points = geometry.points(np.concatenate([geometry.terms, geometry.of(model.taxonomy.ids)]))
+    row = " %.5f" * points.shape[1]
+    vectors = {_token(key): row % tuple(point) for key, point in zip(keys, points.tolist(), strict=True)}
+    return _lines([f"{len(vectors)} {points.shape[1]}", *(key + vector for key, vector in vectors.items())])
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
