@@ -86,9 +86,9 @@ class Boilerplate:
 
     @classmethod
     def _learn(cls, words: Words, roles: Roles) -> "Boilerplate":
-        """A quotation is in a few texts, and boilerplate in many. Texts that differ only in numbers are one."""
+        """A quotation is in a few texts, and boilerplate in many. Texts alike but for numbers are one."""
         whole = ragged.sums(ragged.mixed(_hashes(words, roles)).view(np.int64), words.offsets)
-        words = words.take(ragged.factorize(whole)[0])
+        words = words.take(ragged.factorize(whole)[0], len(words.codes))
         hashes, rows = _hashes(words, roles), ragged.owners(words.offsets)
         content = (roles.content & ~roles.number).take(words.codes)
         passages = ragged.passages(hashes)

@@ -1,4 +1,5 @@
 """From texts as they come to lower-case prose, with a full stop wherever something else stood."""
+# ruff: noqa: SIM905 (long lists of words read best as text)
 
 import html
 import re

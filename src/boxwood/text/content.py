@@ -9,7 +9,7 @@ import numpy as np
 
 from boxwood.arrays import Bools, Ints
 from boxwood.text.boilerplate import Boilerplate, Roles
-from boxwood.text.languages import CLOSINGS, TRAILING_NEGATORS
+from boxwood.text.languages import CLOSINGS, TRAILING_NEGATORS, TRANSPARENT
 from boxwood.text.phrases import Runs
 from boxwood.text.reading import over
 from boxwood.text.words import ATTACHED, Words
@@ -17,9 +17,7 @@ from boxwood.text.words import ATTACHED, Words
 NOT = "not "
 """Begins the stem of a negated word, in any language."""
 REACH = 4
-"""A negator reaches over this many words, as in "not at all helpful"."""
-FOCUS = frozenset(["only", "just", "nur", "seulement", "solo", "sólo"])
-"""After one of these nothing is denied: "not only fast"."""
+"""How many words ahead a negator can act."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +51,25 @@ def roles_of(words: Words, stems: Sequence[str]) -> Roles:
 
 def _negations(words: Words, spared: Bools, negators: Bools) -> tuple[Ints, Ints]:
     """The positions of the negated words, and of their negators."""
-    at = negators.take(words.codes).nonzero()[0]
-    if not len(at):
-        return at, at
-    ahead = np.minimum(at[:, None] + np.arange(1, REACH + 1), len(spared) - 1)
-    in_clause = np.logical_and.accumulate(words.flags[ahead] & ATTACHED > 0, axis=1)
-    reached = in_clause & spared[ahead] & (ahead > at[:, None])
-    forward = reached.any(axis=1)
-    targets = np.where(forward, at + 1 + reached.argmax(axis=1), at - 1)
-    trailing = _among([words.forms[code] for code in words.codes[at].tolist()], TRAILING_NEGATORS)
-    focused = _among([words.forms[code] for code in words.codes[ahead[:, 0]].tolist()], FOCUS)
-    valid = np.where(forward, ~focused, trailing & (words.flags[at] & ATTACHED > 0) & spared[at - 1])
-    return targets[valid], at[valid]
+    by = negators.take(words.codes).nonzero()[0]
+    if not len(by):
+        return by, by
+
+    def are(places: Ints, wanted: Collection[str]) -> Bools:
+        return _among([words.forms[code] for code in words.codes[places].tolist()], wanted)
+
+    attached = np.append(words.have(ATTACHED), False)
+    at = by.copy()
+    moving = attached[at + 1].nonzero()[0]
+    for _ in range(REACH):
+        at[moving] += 1
+        moving = moving[are(at[moving], TRANSPARENT) & attached[at[moving] + 1]]
+        if not len(moving):
+            break
+    forward = (at > by) & spared[at]
+    backward = attached[by] & spared[by - 1] & are(by, TRAILING_NEGATORS)
+    found = forward | backward
+    return np.where(forward, at, by - 1)[found], by[found]
 
 
 def content_of(

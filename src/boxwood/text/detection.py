@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 
-from boxwood.arrays import Bools, Ints
+from boxwood.arrays import Ints
 from boxwood.text import ragged
 from boxwood.text.languages import NAMES, SCRIPTS, stop_words
 from boxwood.text.reading import sample
 from boxwood.text.words import Words
 
 
-def _signs(forms: Sequence[str], language: str) -> Bools:
-    """Which forms speak for a language. A lone Latin letter speaks for none."""
-    signs = {word for word in stop_words(language).intersection(forms) if len(word) > 1 or word > "\u024f"}
+def _signs(forms: Sequence[str], language: str) -> Ints:
+    """Each form's votes for a language. A lone Latin letter has none."""
     if language in SCRIPTS:
-        signs.update(filter(re.compile(f"[{SCRIPTS[language]}]").match, forms))
-    return (
-        np.fromiter(map(signs.__contains__, forms), bool, len(forms)) if signs else np.zeros(len(forms), bool)
-    )
+        signs = set(filter(re.compile(f"[{SCRIPTS[language]}]").match, filterfalse(str.isascii, forms)))
+    else:
+        signs = {
+            word for word in stop_words(language).intersection(forms) if len(word) > 1 or word > "\u024f"
+        }
+    votes = np.fromiter(map(signs.__contains__, forms), np.int8) if signs else np.zeros(len(forms), np.int8)
+    # Japanese has Chinese characters too, so its own letters must outvote them.
+    return votes * np.int8(4 if language == "ja" else 1)
 
 
 def detect(blocks: Sequence[Words]) -> dict[str, float]:

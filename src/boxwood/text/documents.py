@@ -43,7 +43,7 @@ class Documents:
         return matrix
 
     def tally(self) -> tuple[Ints, Ints, Ints]:
-        """The arrays of `counts`, without SciPy: each document's distinct terms, their counts, and offsets."""
+        """The arrays of `counts`: each document's distinct terms, their counts, and offsets."""
         bits = self.n_terms.bit_length()
 
         def count(rows: slice) -> tuple[Ints, Ints, Ints]:

@@ -47,9 +47,13 @@ class Encoder:
 @cache
 def _load(name: str, device: str, download: bool) -> Any:
     library = require("sentence_transformers", "encoders", "A pretrained encoder")
+    import huggingface_hub.constants as hub
     from transformers.utils import logging
 
     logging.disable_progress_bar()
+    # `local_files_only` is not enough: the hub's client still fetches a list for its telemetry.
+    was_offline = hub.HF_HUB_OFFLINE
+    hub.HF_HUB_OFFLINE = was_offline or not download
     try:
         return library.SentenceTransformer(
             name, device=device, local_files_only=not download, trust_remote_code=False
@@ -65,3 +69,5 @@ def _load(name: str, device: str, download: bool) -> Any:
             f"This model needs the encoder {name!r}, which is not on this machine. If that is a folder, "
             f"put it back. If it is a model that you trust, fetch it with: hf download {shlex.quote(name)}"
         ) from error
+    finally:
+        hub.HF_HUB_OFFLINE = was_offline

@@ -1,4 +1,5 @@
 """English words that say nothing of a text's subject, and those that Snowball cannot stem."""
+# ruff: noqa: SIM905 (long lists of words read best as text)
 
 from collections.abc import Callable, Sequence
 
@@ -23,7 +24,7 @@ FILLER = frozenset(
     except inside near off out outside over since throughout till toward towards under until up without
     all another any anybody anyone anything anywhere both each either else elsewhere enough every everybody
     everyone everything everywhere few less least lot lots many more most much neither nobody none nothing
-    nowhere other others own same several some somebody someone something somewhere such various certain
+    longer nowhere other others own same several some somebody someone something somewhere such various certain
     one ones two three four five first second last next non
     actually again ago almost already always anymore anyway apparently away back basically certainly
     clearly completely currently definitely especially even ever exactly fairly far finally further
@@ -48,7 +49,7 @@ TELLING = frozenset(
     good better best great little well yes nothing
     """.split()
 )
-"""The filler that tells short texts apart: "how much" from "when", "log out" from "log", "good" from nothing."""
+"""The filler that tells short texts apart: "how much" from "when", and "log out" from "log"."""
 
 # Snowball would merge each of these with an unrelated word: "animation" with "animal", "customer" with
 # "custom". Forms after a comma go with the first.
@@ -101,7 +102,7 @@ IRREGULAR = {
 
 
 def exceptions(stem: Callable[[Sequence[str]], list[str]]) -> dict[str, str]:
-    """The stems that Snowball does not give. A leading "=" sets a word apart from any stem spelled like it."""
+    """The stems that Snowball does not give. The "=" sets a word apart from any stem spelled like it."""
     families = [entry.split(",") for entry in APART.split()]
     apart = {form: f"={first}" for first, *others in families for form in (first, f"{first}s", *others)}
     return apart | dict(zip(IRREGULAR, stem(list(IRREGULAR.values())), strict=True))

@@ -1,4 +1,5 @@
 """The languages that Boxwood knows, and what it knows of each."""
+# ruff: noqa: SIM905 (long lists of words read best as text)
 
 from functools import cache
 
@@ -18,7 +19,7 @@ NAMES = dict(
 
 SCRIPTS = {
     "zh": "\u3400-\u9fff",
-    "ja": "\u3040-\u30ff\u3400-\u9fff",
+    "ja": "\u3040-\u30ff",
     "ko": "\uac00-\ud7af",
     "th": "\u0e00-\u0e7f",
     "he": "\u05d0-\u05ea",
@@ -47,6 +48,14 @@ NEGATORS = {
 }
 TRAILING_NEGATORS = frozenset(["nicht", "nie", "pas", "jamais", "niet", "nooit", "inte", "ikke"])
 """Those that can follow their word, as in "funktioniert nicht"."""
+TRANSPARENT = frozenset(
+    """
+    a an any at all be been being even ever longer much quite really so that too very yet always particularly
+    mehr sehr so ganz immer wirklich de d du tout très toujours me se es está muy he ha è molto si é muito
+    meer erg zo очень 很 太 是
+    """.split()
+)
+"""Words that a negation passes through, as in "not at all helpful". It stops at "find" or "only"."""
 
 CLOSINGS = frozenset(
     "regards sincerely cheers thanks grüße grüßen gruß cordialement saludos atentamente saluti groet".split()

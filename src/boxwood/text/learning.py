@@ -14,7 +14,7 @@ from boxwood.text.cleaning import as_written
 from boxwood.text.content import NOT, content_of, roles_of
 from boxwood.text.detection import detect
 from boxwood.text.documents import Documents
-from boxwood.text.english import GRAMMAR
+from boxwood.text.english import FILLER
 from boxwood.text.phrases import pack, unpack
 from boxwood.text.reading import as_words, lengths, read
 from boxwood.text.selection import Bounds, choose_phrases, choose_words
@@ -97,5 +97,5 @@ def _stems(old: Tokenizer, blocks: Sequence[Words], names: Words, short: bool) -
     meant = set()
     for start, stop in pairwise(names.offsets):
         name = {names.forms[code] for code in names.codes[start:stop]}
-        meant |= name - GRAMMAR - stems.negators or name
+        meant |= {form for form in name if form in FILLER or stems.exceptions.get(form) != ""} or name
     return stems.counting(meant)

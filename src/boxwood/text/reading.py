@@ -9,15 +9,12 @@ import polars as pl
 
 from boxwood import parallel
 from boxwood.arrays import Ints
-from boxwood.errors import BoxwoodError
 from boxwood.text.cleaning import clean, is_answer
 from boxwood.text.words import Words, find_words, share_forms
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-MAX_CHARACTERS = 50_000_000
-"""The limit on one text: more than ten times the Bible."""
 BLOCK = 1_000_000
 """Characters to a block, so that its arrays stay in the processor's cache."""
 STRETCHES = 20
@@ -46,10 +43,6 @@ def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
 
     def read_block(rows: pl.Series) -> Words:
         block = [text or "" for text in rows.to_list()]
-        if (size := max(map(len, block), default=0)) > MAX_CHARACTERS:
-            raise BoxwoodError(
-                f"A text can have {MAX_CHARACTERS:,} characters, and one has {size:,}. Split it into parts."
-            )
         if not tokenized:
             block = [_abridged(text, longest) if is_answer(text) else "" for text in block]
         return as_words(block, tokenized)
@@ -77,7 +70,7 @@ def _abridged(text: str, longest: int) -> str:
     return " . ".join(part.partition(" ")[2].rpartition(" ")[0] or part for part in stretches)
 
 
-def sample(blocks: Sequence[Words], size: int, longest: int | None = None) -> Words:
+def sample(blocks: Sequence[Words], size: int, longest: int = BLOCK) -> Words:
     """At most about `size` texts, evenly spaced."""
     step = -(-sum(map(len, blocks)) // size) or 1
     return Words.joined([block.take(np.arange(0, len(block), step), longest) for block in blocks])

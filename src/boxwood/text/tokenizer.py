@@ -51,7 +51,8 @@ class Tokenizer:
         return self.documents(content.runs(self.word_ids)).terms.tolist()
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
-        """The start, end and id of each of a text's terms, for highlighting."""
+        """For highlighting: the start, end and id of each term in a text's first `longest` characters."""
+        text = text[: self.longest]
         content = self.content([as_words([text], self.settings.tokenized)])
         (runs,) = content.runs(self.word_ids)
         forms = [fold(content.forms[code]).split(" ") for code in runs.words.codes.tolist()]

@@ -47,8 +47,8 @@ class Words:
     def have(self, flag: np.uint8) -> Bools:
         return self.flags & flag > 0
 
-    def take(self, rows: Ints, longest: int | None = None) -> "Words":
-        """Some of the texts, or their first words."""
+    def take(self, rows: Ints, longest: int) -> "Words":
+        """The first `longest` words of some of the texts."""
         lengths = np.diff(self.offsets)[rows].clip(max=longest)
         at = ragged.ranges(self.offsets[rows], lengths)
         return replace(self, codes=self.codes[at], flags=self.flags[at], offsets=ragged.offsets_of(lengths))

@@ -1,0 +1,47 @@
+import pickle
+
+import numpy as np
+import polars as pl
+import pytest
+
+from boxwood.errors import BoxwoodError
+from boxwood.text.encoder import Encoder
+
+library = pytest.importorskip("sentence_transformers")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """A tiny model with random weights, so that no test needs the network."""
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    words = Tokenizer(models.WordLevel({"?": 0, "lion": 1, "zebra": 2}, unk_token="?"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    weights = np.random.default_rng(0).normal(size=(3, 8)).astype(np.float32)
+    path = str(tmp_path_factory.mktemp("encoder"))
+    module = library.sentence_transformer.modules.StaticEmbedding(words, weights)
+    library.SentenceTransformer(modules=[module]).save(path, create_model_card=False)
+    return path
+
+
+def test_texts_become_unit_vectors_and_non_answers_zeros(folder):
+    encoder = pickle.loads(pickle.dumps(Encoder(folder)))
+    vectors = encoder.embed(pl.Series(["lion zebra", None, " ", "42", "N/A", "zebra"]))
+    assert vectors.dtype == np.float32
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 0, 0, 0, 0, 1])
+    assert encoder.embed(pl.Series([["lion", "zebra"]]))[0] == pytest.approx(vectors[0])
+    assert encoder.embed(pl.Series([], dtype=pl.String)).shape == (0, 8)
+
+
+def test_an_absent_model_is_not_fetched(monkeypatch):
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments)
+        raise OSError
+
+    monkeypatch.setattr("socket.getaddrinfo", refuse)
+    monkeypatch.setattr("socket.socket.connect", refuse)
+    with pytest.raises(BoxwoodError, match="hf download nobody/absent-model"):
+        Encoder("nobody/absent-model").embed(pl.Series(["lion"]))
+    assert not attempts

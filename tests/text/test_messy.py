@@ -1,0 +1,88 @@
+"""Markup, addresses, boilerplate and huge texts."""
+
+import base64
+import json
+import random
+
+import polars as pl
+import pytest
+
+from boxwood.text import TextSettings, learn_tokenizer
+
+NOUNS = [a + b + c for a in ("ba", "ko", "mi", "tu") for b in ("lar", "nor", "vat", "zim") for c in "kmptx"]
+DISCLAIMER = "This message is confidential, and meant only for the addressee of ticket {}. Delete it at once."
+
+
+def bodies(n, length=8):
+    draw = random.Random(0)
+    return [" ".join(draw.sample(NOUNS, length)) for _ in range(n)]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        '<div class="main"><br/></div>&nbsp;&amp;',
+        "<style>p { color: red }</style><script>if (a < b) alert(1)</script><!-- note -->",
+        "https://example.org/docs?page=intro www.example.org/about",
+        r"$\alpha + beta$ $$ sum $$ \cite{smith} \begin{equation}\frac\end{equation}",
+        "Jürgen.Müller@firma.de <jane_o'neil+work@mail.example.com>",
+        "+1 (555) 010-4477, 555.010.4477 tel5550104477 ０３-１２３４-５６７８",
+        "Content-Type: image/png\n" + base64.encodebytes(random.Random(0).randbytes(570)).decode(),
+        "Sent from my iPhone",
+        "aaaaaaa 9f86d081884c7d65 🙂❤️",
+    ],
+)
+def test_noise_leaves_no_term(learn, noise):
+    assert sorted(learn([f"printer {noise} toner"]).vocabulary.terms) == ["printer", "toner"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["paid $5 for toner and $10", "5$ for toner, 10$", "x < toner and y > 3", r"\emph{toner}", "Toner™"],
+)
+def test_text_that_looks_like_noise_stays(learn, text):
+    assert "toner" in learn([text]).vocabulary.terms
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{1}. " + DISCLAIMER.format("{0}"),
+        "{1}\n\nMaria Lopez\nAcme Support",
+        "{1}. Regards, Maria Lopez, Acme",
+        "Steps to reproduce: {1}. Browser version: {0}",
+    ],
+)
+def test_boilerplate_leaves_no_term_and_is_not_saved(learn, terms, template):
+    texts = [body if row % 3 else template.format(row, body) for row, body in enumerate(bodies(150))]
+    tokenizer = learn(texts)
+    assert {word for term in tokenizer.vocabulary.terms for word in term.split()} == set(NOUNS)
+    assert not any(word in json.dumps(tokenizer.to_json()) for word in ("confidential", "lopez", "browser"))
+
+
+def test_boilerplate_is_left_out_of_new_texts_whose_words_are_terms(learn, terms):
+    texts = [f"{body}. {DISCLAIMER.format(row)}" for row, body in enumerate(bodies(60))]
+    tokenizer = learn([*texts, "delete, message", "delete, message, balark"])
+    assert terms(tokenizer, f"balark. {DISCLAIMER.format(7777)}") == ["balark"]
+    assert terms(tokenizer, "delete the message") == ["delete", "message"]
+
+
+def test_a_quotation_stays(learn):
+    quoted = "> the lunar lander ran out of fuel just above the crater"
+    tokenizer = learn([f"{quoted}\n{body}" if row < 5 else body for row, body in enumerate(bodies(200))])
+    assert tokenizer.vocabulary.frequency[tokenizer.lookup("crater")] == [5]
+
+
+def test_queries_that_share_their_wording_keep_it(learn):
+    queries = [f"how do I reset the password on my home router {noun}" for noun in NOUNS[:30]]
+    tokenizer = learn(queries + bodies(40, 3))
+    assert tokenizer.vocabulary.frequency[tokenizer.lookup("password")] == [30]
+
+
+def test_a_huge_text_is_sampled_from_end_to_end(learn, terms):
+    huge = "lion, " * 200_000 + "zebra, " * 200_000
+    tokenizer, documents = learn_tokenizer(pl.Series([huge, "lion", "zebra", "puma"]), TextSettings())
+    counts = documents.counts()[[0]].toarray()[0]
+    assert sorted(tokenizer.vocabulary.terms) == ["lion", "puma", "zebra"]
+    assert counts.sum() < 5000
+    assert min(counts[tokenizer.lookup("lion, zebra")]) > 1000
