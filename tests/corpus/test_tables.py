@@ -82,6 +82,7 @@ FILES = {
     "lines.json": CLEAN.write_ndjson(),
     "lines.jsonl.gz": gzip.compress(CLEAN.write_ndjson().encode()),
     "records.json": json.dumps(CLEAN.to_dicts(), indent=1),
+    "records.jsonl": json.dumps(CLEAN.to_dicts()),
     "wrapped.json": json.dumps({"count": 4, "data": CLEAN.to_dicts()}),
     "columns.json": json.dumps(CLEAN.to_dict(as_series=False)),
     "pandas.json": CLEAN.to_pandas().to_json(),

@@ -26,6 +26,7 @@ FILES = {
     "under-names.txt": "science\n- space: nasa, orbit\n- AI/ML\nsale",
     "headings.md": "# Title\n## science\n- space: nasa, orbit\n- AI/ML\n## sale",
     "letters.txt": "1) science\n\ta. space: nasa, orbit\n\tb. AI/ML\n2) sale",
+    "pasted.txt": "```\n- **science**\n  - **space:** nasa, orbit\n  - AI/ML\n- **sale**\n```",
     "numbers.txt": "1. science\n1.1 space: nasa, orbit\n1.2 AI/ML\n2. sale",
     "nested.json": json.dumps(NESTED),
     "records.JSON": json.dumps({"name": "root", "children": RECORDS}),
@@ -35,6 +36,7 @@ FILES = {
     "levels.csv": "Level 1;Level 2;Seeds;By\nscience;space;nasa, orbit;A\nscience;AI/ML;;B\nsale;;;C\n",
     "merged.csv": "Book\n\nTheme,Sub-theme,Seeds\nscience,,\n,space,nasa\n,space,orbit\n,AI/ML,\nsale,,\n",
     "qualitative.csv": "Theme,Code,Keywords\nscience,space,nasa|orbit\nscience,AI/ML,\nsale,,\n",
+    "typed.csv": "Seeds,Level 2,Level 1\nnasa;orbit,space,science\n,AI/ML,Science \n,,sale\n",
     "parents.csv": "name,parent,seeds\nspace,science,nasa;orbit\nAI/ML,science,\nsale,,\n",
     "ids.csv": "id,parent_id,name,seeds\n7,1,space,nasa;orbit\n1,,science,\n8,1,AI/ML,\n2,,sale,\n",
 }

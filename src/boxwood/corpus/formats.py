@@ -55,9 +55,10 @@ def _frames(file: IO[bytes], name: str, kind: str, sheet: str | None) -> Iterato
         raise BoxwoodError(f"{name} is an archive. Unpack it, and give the folder or a file in it.")
     else:
         with decoded(file, name) as text:
-            if kind in _JSON_LINES:
+            opening = b"".join(start.split())
+            if kind in _JSON_LINES and not opening.startswith(b"[{"):
                 yield from read_json_lines(text, name)
-            elif kind == ".json" or (not kind and b"".join(start.split()).startswith((b'{"', b"[{", b'["'))):
+            elif kind in {".json", *_JSON_LINES} or (not kind and opening.startswith((b'{"', b"[{", b'["'))):
                 yield from read_json(text, name)
             else:
                 yield from read_delimited(lines(text, name), name, is_table=kind in _DELIMITED)

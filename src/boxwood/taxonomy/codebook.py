@@ -1,6 +1,7 @@
 """A codebook: a table with a topic in each row, placed by a path, a column for each level, or its parent."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -8,6 +9,7 @@ import polars as pl
 
 from boxwood.progress import log
 from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
+from boxwood.taxonomy.tree import MAX_DEPTH
 
 _ROLES = {
     "path": r"(full |topic |category )?path",
@@ -58,7 +60,13 @@ def _columns(names: list[str]) -> tuple[dict[str, str], list[str]]:
             roles[role] = name
         else:
             others[name] = plain
-    return roles, [name for name, plain in others.items() if _LEVEL.fullmatch(plain)] or list(others)
+    levels = [name for name, plain in others.items() if _LEVEL.fullmatch(plain)]
+    return roles, sorted(levels, key=lambda name: _rank(others[name])) or list(others)
+
+
+def _rank(name: str) -> int:
+    """How deep a column's name says that its level is: "level 2" and "subtheme" are both the second."""
+    return int(number[0]) if (number := re.search(r"\d+$", name)) else 1 + name.count("sub")
 
 
 def _rows(table: pl.DataFrame, roles: dict[str, str]) -> Iterator[Row]:
@@ -106,6 +114,7 @@ def _from_levels(
 def _add_paths(
     paths: dict[str, tuple[str, ...]], rows: dict[str, Row], draft: Draft, coded: bool = True
 ) -> None:
+    paths = _spelled_alike(paths)
     fields: dict[tuple[str, ...], Fields] = {}
     for draft.place, path in paths.items():
         name, seeds, code, description = _fields(path[-1], rows[draft.place], coded)
@@ -121,6 +130,19 @@ def _add_paths(
                 ids[path[:depth]] = draft.add(ids[path[: depth - 1]], *fields.get(path[:depth], (name,)))
 
 
+def _spelled_alike(paths: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """A parent is typed again in each of its rows, not always in the same letter case or spacing."""
+    first: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
+    alike = {}
+    for place, path in paths.items():
+        known: tuple[str, ...] = ()
+        for name in path[: MAX_DEPTH + 1]:
+            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+            known = first.setdefault((known, plain), (*known, name))
+        alike[place] = known
+    return alike
+
+
 def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
     parents = {row["parent"] for row in rows.values()}
     keys = [key for key in ("id", "code") if any(row.get(key) in parents - {""} for row in rows.values())]
@@ -134,7 +156,7 @@ def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
     paths = {}
     for draft.place, row in rows.items():
         path, parent = [row[name]], row["parent"]
-        while parent:
+        while parent and len(path) <= MAX_DEPTH:
             if parent in path:
                 draft.refuse(f"{parent!r} is among its own descendants.")
             path, parent = [parent, *path], parent_of.get(parent, "")

@@ -11,7 +11,8 @@ _BULLET = re.compile(r"(?:[-*+–—]|\d{1,3}[.)]|[a-zA-Z]\))\s+|o\t|[•◦▪�
 _LETTER = re.compile(r"(?:[a-z]|[ivx]+)\.\s+", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s+")
 _HEADING = re.compile(r"(#+)\s+")
-_RULE = re.compile(r"[-=*_]{3,}")
+_RULE = re.compile(r"[-=*_]{3,}|```\w*")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
 _NAME = re.compile(rf'({_QUOTED})\s*(?:[:：]|$)|([^:："][^:：]*|)(?:[:：]|$)')
 _SEED = re.compile(rf"\s*(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEPARATORS}]|$)")
@@ -29,7 +30,7 @@ def to_outline(taxonomy: Taxonomy) -> str:
 
 def _written(text: str, separators: str) -> str:
     marked = any(pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE))
-    bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, '"', "“"}
+    bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, *'"“*'}
     return text if bare and not marked else json.dumps(text, ensure_ascii=False)
 
 
@@ -44,6 +45,8 @@ def read_outline(text: str, draft: Draft) -> None:
             draft.refuse(
                 "the indent matches no line above. Line it up with its siblings, in tabs or in spaces."
             )
+        if bold := _BOLD.match(line):
+            line = bold[1] + line[bold.end() :]
         name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
         seeds = [_unquoted(seed, draft) for seed in _SEED.finditer(line, name.end())]
         parent = above[-1][1] if above else None
