@@ -7,13 +7,12 @@ import polars as pl
 
 from boxwood.arrays import Floats
 from boxwood.model import Features, Model
+from boxwood.model.lifts import log_lifts
 from boxwood.model.scorer import tf_idf
 
 N_TERMS = 5
 LEAST_SHARE = 0.1
 """A term that counts for less than this share of the strongest decided nothing."""
-BACKGROUND = 0.2
-"""The share of any topic's terms that is taken to be the corpus's at large."""
 
 
 class Explainer:
@@ -23,7 +22,9 @@ class Explainer:
         vocabulary = model.tokenizer.vocabulary
         self.scorer, self.names, self.parts = model.scorer, vocabulary.terms, vocabulary.parts
         # An embedding cannot be split among terms, so those that go with the topic stand in for it.
-        self.direct = _centred(lifts(model) if self.scorer.needs_embeddings else self.scorer.weights)
+        self.direct = _centred(
+            log_lifts(model.tally, background=0.5) if self.scorer.needs_embeddings else self.scorer.weights
+        )
         self.projected = None
         if self.scorer.projection is not None and self.scorer.vector_weights is not None:
             self.projected = self.scorer.projection @ _centred(self.scorer.vector_weights)
@@ -59,10 +60,3 @@ class Explainer:
 
 def _centred(weights: Floats) -> Floats:
     return weights - weights.mean(axis=1, keepdims=True)
-
-
-def lifts(model: Model) -> Floats:
-    """Terms × outputs: the log of how much likelier a term is in an output's documents than in all."""
-    held = model.tally.terms.T.toarray().astype(np.float32)
-    overall = (1 + held.sum(axis=1, keepdims=True)) / max(held.sum(), 1)
-    return np.log(BACKGROUND + (1 - BACKGROUND) * held / np.maximum(held.sum(axis=0), 1) / overall)

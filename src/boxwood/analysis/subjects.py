@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from boxwood.analysis.explain import lifts
 from boxwood.arrays import Floats, Ints
 from boxwood.model import UNFILED, Features, Model
+from boxwood.model.lifts import log_lifts
 from boxwood.model.scorer import tf_idf
 
 MOST_SUBJECTS = 4
@@ -18,7 +18,7 @@ LEAST_GAIN = 1.5
 
 class Subjects:
     def __init__(self, model: Model) -> None:
-        self.scorer, self.lifts = model.scorer, lifts(model)
+        self.scorer, self.lifts = model.scorer, log_lifts(model.tally, background=0.2)
         targets = self.scorer.targets
         within = model.membership.toarray().astype(bool)
         place = {id: position for position, id in enumerate(model.taxonomy.ids)}

@@ -1,0 +1,36 @@
+"""`boxwood update`."""
+
+from boxwood.cli import options as shared
+from boxwood.cli.grow import print_outcome
+from boxwood.cli.terminal import running
+
+
+def update(
+    model: shared.ModelPath,
+    corpus: shared.CorpusPath,
+    output: shared.ModelOutput,
+    text_column: shared.TextColumn = None,
+    where: shared.Where = None,
+    sheet: shared.Sheet = None,
+    seed: shared.Seed = 0,
+    threads: shared.Threads = None,
+    cluster: shared.Cluster = None,
+    quiet: shared.Quiet = False,
+    json: shared.Json = False,
+) -> None:
+    """Learn from a batch of new texts, without the old ones."""
+    with running(threads, quiet, cluster):
+        from boxwood import revision
+        from boxwood.files import check_output
+        from boxwood.model import load_model, save_model
+
+        check_output(output, model, corpus)
+        done = revision.update(load_model(model), shared.read_corpus(corpus, text_column, where, sheet), seed)
+        save_model(done.model, output)
+    facts = {"rows": done.rows, "new_terms": done.new_terms, "poorly_fitted": round(done.poorly_fitted, 4)}
+    advice = "more than usual: `boxwood grow` may find new topics" if done.should_grow else "which is usual"
+    summary = (
+        f"Learned from {done.rows:,} rows, with {done.new_terms:,} new terms.\n"
+        f"{done.poorly_fitted:.0%} of the texts fitted poorly, {advice}."
+    )
+    print_outcome(done.model.taxonomy, summary, facts, json)
