@@ -18,7 +18,7 @@ _TIME = (
     r"(?:t|\bat |\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:z|utc|gmt|[a-z]{1,3}[sde]t)\b)?(?: ?[+-]\d\d(?::?\d\d)?)?(?: ?[(\[].*)?|t\d{6}.*"
 )
-_FILLER = r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|of)\b|(?<=\d)(?:st|nd|rd|th)\b"
+_FILLER = r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|the|of)\b|(?<=\d)(?:st|nd|rd|th)\b"
 _YEAR, _NUMBER, _NAME = r"(?P<y>\d{4}|\d\d)", r"\d\d?", r"(?P<m>[a-z]{3})[a-z]*"
 _PLAIN = (
     rf"(?P<y>\d{{4}}) (?P<m>{_NUMBER}|[a-z]{{3}})[a-z]* (?P<d>{_NUMBER})",
@@ -96,7 +96,7 @@ def _date_columns(batch: Batch) -> list[str]:
             return False
         if not named and cells.cast(pl.String).str.contains(r"^\d+([.,]\d+)?$").any():
             return False
-        return any(2 * parse_dates(cells, order, "year").null_count() < len(cells) for order in ORDERS)
+        return any(2 * parse_dates(cells, order, "year").null_count() <= len(cells) for order in ORDERS)
 
     plain = [cells for cells in batch.rows if not cells.dtype.is_nested() and cells.dtype != pl.Binary]
     return [cells.name for cells in plain if holds_dates(cells)]

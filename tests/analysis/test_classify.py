@@ -1,0 +1,89 @@
+import pickle
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from boxwood.analysis import Labeller, for_review
+from boxwood.errors import BoxwoodError
+from boxwood.model.examples import Examples, topic_ids
+
+
+def labelled(model, corpus, **options):
+    return pl.concat(corpus.map(pickle.loads(pickle.dumps(Labeller(model, **options))), ""))
+
+
+def test_doubtful_texts_can_be_left_unfiled(model, corpus):
+    texts = corpus(["kitten purr tabby", "kitten puppy", "unheard", None])
+    assert labelled(model, texts)["path"].is_null().to_list() == [False, False, True, True]
+    assert labelled(model, texts, min_confidence=0.8)["path"].to_list() == ["pets/cats", None, None, None]
+    with pytest.raises(BoxwoodError, match="from 0 to 1"):
+        Labeller(model, min_confidence=80)
+
+
+def test_a_text_on_several_subjects_gets_each(model, corpus):
+    texts = corpus(["kitten, purr, tabby, litter, apple, mango, carrot", "kitten, purr, tabby", ""])
+    found = labelled(model, texts, multi=True)
+    assert found["paths"].to_list() == ["pets/cats; food/fruit%2Fveg", "pets/cats", None]
+    assert found.select("topic_ids", "codes").row(0) == ("2; 6", "01; B1")
+
+
+def test_the_deciding_terms_are_those_for_the_label(model, corpus):
+    found = labelled(model, corpus(["Kittens, kittens, a tabby and one apple", None]), explain=True)
+    assert found["deciding_terms"].to_list() == ["kitten, tabby", None]
+
+
+@pytest.mark.parametrize(
+    ("label", "id"),
+    [
+        *(("pets/cats", 2), (" Pets > Cats ", 2), ("CATS", 2), ("pets", 1), ("food / other", 7)),
+        *(("food/fruit%2Fveg", 6), ("food/fruit/veg", 6), ("fruit/veg", 6), ("b1", 6)),
+        *(("02", 3), (2, 3), (2.0, 3), ("", 0), ("N/A", 0), (None, 0), (float("nan"), 0)),
+    ],
+)
+def test_a_label_is_a_path_a_name_or_a_code(model, label, id):
+    assert topic_ids(model.taxonomy, pl.Series([label])).tolist() == [id]
+
+
+@pytest.mark.parametrize(
+    ("label", "message"),
+    [("other", "'pets/other' or 'food/other'"), ("catz", "Did you mean 'cats'"), ("5", "no topic's path")],
+)
+def test_an_unclear_label_is_refused(model, label, message):
+    with pytest.raises(BoxwoodError, match=message):
+        topic_ids(model.taxonomy, pl.Series([label]))
+
+
+def test_rows_stay_as_the_user_labelled_them(model, corpus):
+    texts = corpus(["kitten", "kitten", None], mine=["dogs", None, "food"])
+    examples = Examples.find("mine", texts, model.taxonomy)
+    found = labelled(model, texts, examples=examples, multi=True)
+    assert found["path"].to_list() == found["paths"].to_list() == ["pets/dogs", "pets/cats", "food"]
+    assert found["by_user"].to_list() == [True, False, True]
+    batch, ids = examples.collect(texts)
+    assert (batch.texts.to_list(), ids.tolist()) == (["kitten", None], [3, 5])
+
+
+def test_a_review_has_distinct_close_calls_that_nobody_has_labelled(model, corpus):
+    texts = ["kitten purr", "kitten puppy", "kitten puppy", "apple soup", "cage bark", ""]
+    rows = corpus(texts, mine=[None, None, None, None, "dogs", None])
+    review = for_review(model, rows, 2, Examples.find("mine", rows, model.taxonomy))
+    assert set(review["text"]) == {"kitten puppy", "apple soup"}
+    assert set(review.filter(text="kitten puppy").select("path", "runner_up").row(0)) == {
+        "pets/cats",
+        "pets/dogs",
+    }
+
+
+@pytest.mark.parametrize("header", ["text,id", "text,path"])
+def test_a_corrected_review_is_fed_back(boxwood, header):
+    Path("a.csv").write_text(f'{header}\nkitten purr,1\n"=kitten\npuppy",2\n"=kitten\npuppy",3\n')
+    options = ["a.csv", "--text-column", "text"]
+    boxwood("classify", *options, "--review", "1", "-o", "review.csv")
+    status, message = boxwood("classify", *options, "--examples", "review.csv")
+    assert status == 2
+    assert "is empty" in message
+    review = pl.read_csv("review.csv")
+    review.with_columns(pl.lit("Food").alias(review.columns[-2])).write_csv("review.csv", separator=";")
+    boxwood("classify", *options, "--examples", "review.csv", "--prefix", "new_", "-o", "labels.csv")
+    assert pl.read_csv("labels.csv")["new_path"].to_list() == ["pets/cats", "food", "food"]
