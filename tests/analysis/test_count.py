@@ -34,6 +34,11 @@ def test_groups_have_their_own_shares_in_natural_order(model, corpus):
     assert column(table, "share", "pets/cats") == [0.5, 0.5, 0]
 
 
+def test_letter_case_makes_no_new_group(model, corpus):
+    table = count(model, corpus(TEXTS, shop=["North", "NORTH", "North", "south", None]), Breakdown(by=("shop",)))
+    assert table.filter(path="pets").select("shop", "texts").rows() == [("North", 3), ("south", 0), (None, 0)]
+
+
 def test_a_group_may_have_the_name_of_one_of_our_columns(model, corpus):
     table = count(model, corpus(TEXTS, level=list("aaabb")), Breakdown(by=("level",)))
     assert set(table["level"]) == {"a", "b"}

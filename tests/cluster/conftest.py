@@ -46,7 +46,9 @@ def client(bucket, tmp_path_factory):
     shared += ["--scheduler-file", str(contact)]
     worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", str(folder)]
     processes = [
-        subprocess.Popen([sys.executable, "-m", "dask", *role, *shared], cwd=folder, stderr=subprocess.DEVNULL)
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *role, *shared], cwd=folder, stderr=subprocess.DEVNULL
+        )
         for role in (["scheduler", "--port", "0"], worker, worker)
     ]
     try:

@@ -9,7 +9,9 @@ from boxwood.corpus import cluster, open_corpus, write_batches, write_table
 from boxwood.corpus.cluster import on_cluster
 from boxwood.errors import BoxwoodError
 
-TABLE = pl.DataFrame({"id": map(str, range(6_000)), "text": [f"text {number % 900}" for number in range(6_000)]})
+TABLE = pl.DataFrame(
+    {"id": map(str, range(6_000)), "text": [f"text {number % 900}" for number in range(6_000)]}
+)
 
 
 def split(folder, extension, rows=1_000):
@@ -56,7 +58,12 @@ def test_a_failed_run_leaves_no_output(client, bucket, tmp_path):
         return batch.rows
 
     corpus = open_corpus(split(tmp_path, "parquet"))
-    for location in (f"{tmp_path}/failed/", tmp_path / "failed.csv", f"{bucket}/failed/", f"{bucket}/failed.csv"):
+    for location in (
+        f"{tmp_path}/failed/",
+        tmp_path / "failed.csv",
+        f"{bucket}/failed/",
+        f"{bucket}/failed.csv",
+    ):
         with on_cluster(client), pytest.raises(BoxwoodError, match="A late mistake"):
             write_batches(corpus, fail_late, location, "")
     assert len(list(tmp_path.iterdir())) == 6

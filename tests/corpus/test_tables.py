@@ -14,7 +14,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxwood.corpus import limits, open_corpus, read_table
+from boxwood.corpus import decoding, limits, open_corpus, read_table
 from boxwood.errors import BoxwoodError
 
 ROWS = [
@@ -160,6 +160,11 @@ def test_a_bad_file_gets_its_cause(tmp_path, name, content, message):
         open_corpus(saved(tmp_path, name, content))
 
 
+def test_a_long_plain_start_does_not_hide_utf_8(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "_EXAMINED", 100)
+    assert texts(saved(tmp_path, "late.csv", "text\n" + "plain words\n" * 50 + "größer\n"))[-1] == "größer"
+
+
 def test_a_workbook_keeps_its_types_and_its_odd_cells(tmp_path):
     day = datetime.date(2024, 5, 1)
     rows = [["id", "day", "score", "text"], [1, day, 2.5, "late"], [2, day, "NULL", "N/A"]]
@@ -184,6 +189,15 @@ def test_an_archive_that_expands_without_end_is_refused(tmp_path, monkeypatch):
     for path in (tmp_path / "bomb.xlsx", saved(tmp_path, "bomb.csv.gz", gzip.compress(b"\n" * 5_000_000))):
         with pytest.raises(BoxwoodError, match="unpacks to over 100 times"):
             open_corpus(path)
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "corner.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(BoxwoodError, match="spans over 100,000,000 cells"):
+        open_corpus(tmp_path / "corner.xlsx")
 
 
 def test_a_text_past_the_limit_is_refused():

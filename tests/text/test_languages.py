@@ -73,6 +73,10 @@ def test_another_languages_stop_word_stays_where_it_is_a_word(learn):
     assert "war" in learn([*english, SAMPLES[1][1]]).vocabulary.terms
 
 
+def test_a_word_is_spared_only_in_its_own_language(learn):
+    assert [len(learn(["sein"], language=language).vocabulary) for language in ("fr", "de")] == [1, 0]
+
+
 def test_inflections_and_negations_follow_the_language(learn, terms):
     tokenizer = learn(["Rechnung", "Rechnung, Rechnungen", "App funktioniert nicht"], language="German")
     assert terms(tokenizer, "die Rechnungen") == ["rechnung"]

@@ -38,7 +38,15 @@ def test_noise_leaves_no_term(learn, noise):
 
 @pytest.mark.parametrize(
     "text",
-    ["paid $5 for toner and $10", "5$ for toner, 10$", "x < toner and y > 3", r"\emph{toner}", "Toner™"],
+    [
+        "paid $5 for toner and $10",
+        "5$ for toner, 10$",
+        "x < toner and y > 3",
+        r"\emph{toner}",
+        "Toner™",
+        "ink\rtoner",
+        "ink&notes&toner",
+    ],
 )
 def test_text_that_looks_like_noise_stays(learn, text):
     assert "toner" in learn([text]).vocabulary.terms

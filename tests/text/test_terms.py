@@ -146,3 +146,13 @@ def test_a_corpus_without_words_has_no_terms():
 def test_no_room_for_terms_is_refused():
     with pytest.raises(BoxwoodError, match="1 or more"):
         TextSettings(max_terms=0)
+
+
+def test_short_texts_keep_the_filler_that_tells_them_apart(learn):
+    short = learn(["how much oil", "when is the oil due"]).vocabulary
+    assert {term for term, vague in zip(short.terms, short.vague, strict=True) if vague} == {
+        "how",
+        "much",
+        "when",
+    }
+    assert not learn([f"how much oil, {' '.join(NOUNS)}"]).vocabulary.vague.any()

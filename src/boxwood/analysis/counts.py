@@ -80,7 +80,8 @@ class Counter:
         if self.weights and (unweighed := sums["unweighed"].sum()):
             log.warning(f"Rows with no {self.weights.column!r} weigh nothing. There are {unweighed:,}.")
         keys = ["all", *self.keys]
-        sums = sums.with_columns(all=0)
+        spelled = [key for key in self.keys if sums[key].dtype == pl.String]
+        sums = sums.with_columns((_respelled(sums, key) for key in spelled), all=0)
         groups = sums.group_by(keys, maintain_order=True).agg(whole=pl.col("weight").sum())
         topics, lineages = _outline(taxonomy, with_unfiled=UNFILED in sums["topic_id"])
         below = (
@@ -113,7 +114,17 @@ def _group(cells: pl.Series) -> pl.Series:
         raise BoxwoodError(f"The column {cells.name!r} holds lists or records. Count by another.")
     if cells.dtype.is_numeric():
         return cells
-    return cells.cast(pl.String).str.strip_chars().str.normalize("NFC").replace("", None)
+    return cells.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def _respelled(sums: pl.DataFrame, key: str) -> pl.Series:
+    """Values that differ only in letter case, spacing or Unicode form, all in their commonest spelling."""
+    plain = pl.col(key).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    spellings = sums.group_by(key).agg(pl.col("texts").sum()).sort("texts", key, descending=True)
+    commonest = spellings.select(pl.col(key).first().over(plain)).to_series()
+    if len(others := spellings[key].filter(spellings[key] != commonest)):
+        log.info(f"Values such as {others[0]!r} are counted with those that differ only in case or spacing.")
+    return sums[key].replace(spellings[key], commonest)
 
 
 def _only_date_column(corpus: Corpus) -> str:

@@ -3,6 +3,19 @@
 import numpy as np
 
 from boxwood.arrays import Floats, Ints
+from boxwood.boxtm.hierarchy import Hierarchy
+from boxwood.boxtm.settings import Settings
+
+
+def group_levels(counts: Floats, settings: Settings) -> Hierarchy:
+    """The levels above some leaves, given a row of term counts for each."""
+    hierarchy = Hierarchy(len(counts))
+    for size in settings.sizes_above(len(counts)):
+        if size < len(counts):
+            clusters = refined(counts, merged(counts, size), fewest=2 if settings.levels else 1)
+            hierarchy = hierarchy.topped(clusters, size)
+            counts = hierarchy.links[-1].T @ counts
+    return hierarchy
 
 
 def _surprise(counts: Floats) -> Floats:

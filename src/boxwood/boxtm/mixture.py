@@ -1,67 +1,98 @@
 """The documents' side of the default recipe: how much each belongs to each leaf, and the terms that follow."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, softmax, unit
+from boxwood.arrays import Floats, softmax, top, unit
 from boxwood.model import Features, Scorer
 from boxwood.model.scorer import tf_idf
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.sparse import product, transposed_product
 
 SMOOTHING = 2.0
-"""Each leaf's terms are mixed with the corpus's, as if from this many leaves of average size."""
+"""A leaf of average size has its terms mixed with twice as many of the corpus's, so that chance counts little."""
+SIZE_POWER = 0.3
+"""A smaller leaf gets less of that, or it would lose its documents to its neighbours."""
 TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
-"""Log odds for each unit of mean log lift, and of cosine."""
+"""Log odds for each unit of weighted lift, and of cosine."""
 WARM_ROUNDS = 4
+COMMON_TERMS = 800
+"""Relatives share common terms. The rare ones tell only how topics differ."""
+DAMP=1.
+ES=0
+EW=3
+EK=8
 
 
 @dataclass(frozen=True)
 class Mixture:
+    """A topic's `lift` is `log Φ - log p(word)`: how much commoner each term is there than in the corpus."""
+
     documents: csr_array
     """TF-IDF."""
     embeddings: Floats | None
     walk: csr_array
+    background: Floats
+    """Each term's share of the corpus."""
     memberships: Floats
     """Documents × leaves."""
 
     @classmethod
     def warm_start(cls, features: Features, idf: Floats, leaves: int, rng: np.random.Generator) -> "Mixture":
         """A clustering of the documents, after a few rounds of naive Bayes EM."""
-        clustering = cluster_documents(features, idf, leaves, rng)
+        clustering, documents = cluster_documents(features, idf, leaves, rng), tf_idf(features.counts, idf)
         memberships = np.eye(clustering.labels.max() + 1, dtype=np.float32)[clustering.labels]
-        mixture = cls(tf_idf(features.counts, idf), features.embeddings, clustering.walk, memberships)
+        mass = documents.sum(axis=0) + np.float32(1e-3)
+        mixture = cls(documents, features.embeddings, clustering.walk, mass / mass.sum(), memberships)
         for _ in range(WARM_ROUNDS):
-            mixture = mixture.reassigned(log_lift(mixture.term_counts(), mixture.background))
+            mixture = mixture.reassigned(mixture.lift)
         return mixture
 
-    @property
-    def shares(self) -> Floats:
-        return (self.memberships.sum(axis=0) + 1e-3) / len(self.memberships)
+    @cached_property
+    def _counts(self) -> Floats:
+        return np.ascontiguousarray(transposed_product(self.documents, self.memberships).T)
 
-    @property
-    def background(self) -> Floats:
-        """Each term's share of the corpus."""
-        mass = self.documents.sum(axis=0) + np.float32(1e-3)
+    @cached_property
+    def shares(self) -> Floats:
+        """Each leaf's share of the corpus's terms."""
+        mass = self._counts.sum(axis=1) + np.float32(1e-3)
         return mass / mass.sum()
 
-    def term_counts(self) -> Floats:
-        """Leaves × terms, smoothed."""
-        counts = transposed_product(self.documents, self.memberships).T
-        return np.ascontiguousarray(counts + SMOOTHING * counts.sum() / len(counts) * self.background)
+    @cached_property
+    def _smoothing(self) -> Floats:
+        """For each leaf, the share of its Φ that comes from the corpus at large."""
+        size = self.shares[:, None] * len(self.shares)
+        return 1 / (1 + size ** (1 - SIZE_POWER) / SMOOTHING)
 
+    @property
+    def lift(self) -> Floats:
+        own = self._counts / (self._counts.sum() * self.shares[:, None] * self.background)
+        return np.log(self._smoothing + (1 - self._smoothing) * own)
+
+    def evidence(self, lift: Floats) -> Floats:
+        """For each leaf, the counts by which to find its relatives: of common terms, with smoothing undone."""
+        common = top(self.background, COMMON_TERMS)
+        own = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4) / (1 - self._smoothing)
+        own = own + ES
+        profiles = own * self.background[common] ** DAMP
+        if self._vector_weights is not None:
+            # The leaves that lie near a leaf's embeddings count as further terms.
+            centres = unit(self._vector_weights.T - self._vector_weights.mean(axis=1))
+            nearness = centres @ centres.T
+            np.fill_diagonal(nearness, np.sort(nearness, axis=1)[:, max(-2, -len(nearness))])
+            profiles = np.hstack([profiles, EW * profiles.sum(axis=1).mean() * softmax(EK * nearness)])
+        return (profiles * self.shares[:, None]).astype(np.float64)
+
+    @cached_property
     def _vector_weights(self) -> Floats | None:
-        return (
-            None
-            if self.embeddings is None
-            else EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
-        )
+        return None if self.embeddings is None else EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
 
     def _scores(self, lift: Floats) -> Floats:
-        scores = TERM_SCALE * product(self.documents, lift.T)
-        return scores if self.embeddings is None else scores + self.embeddings @ self._vector_weights()
+        scores = product(self.documents, TERM_SCALE * lift.T)
+        return scores if self.embeddings is None else scores + self.embeddings @ self._vector_weights
 
     def reassigned(self, lift: Floats) -> "Mixture":
         """The E-step. A document takes its neighbours' posterior, as its own terms would only confirm it."""
@@ -70,21 +101,14 @@ class Mixture:
 
     def scorer(self, lift: Floats, idf: Floats) -> Scorer:
         """The classifier, scaled so that its confidence best predicts where a document's neighbours are filed."""
-        scores = self._scores(lift)
-        judged = slice(4000)
+        scores, judged = self._scores(lift), slice(2000)
         votes = self.walk[judged] @ np.eye(len(lift), dtype=np.float32)[scores.argmax(axis=1)]
-        scales = np.geomspace(0.1, 10, 25, dtype=np.float32)
+        scales = np.geomspace(0.05, 10, 25, dtype=np.float32)
         scale = scales[np.argmin([np.square(softmax(s * scores[judged]) - votes).sum() for s in scales])]
-        vector_weights = self._vector_weights()
         return Scorer(
             targets=np.arange(len(lift)),
             idf=idf,
             weights=np.ascontiguousarray(scale * TERM_SCALE * lift.T),
             bias=np.zeros(len(lift), np.float32),
-            vector_weights=None if vector_weights is None else scale * vector_weights,
+            vector_weights=None if self._vector_weights is None else scale * self._vector_weights,
         )
-
-
-def log_lift(counts: Floats, background: Floats) -> Floats:
-    """`log Φ - log p(word)`: how much commoner each term is in each topic than in the corpus."""
-    return np.log(counts / counts.sum(axis=1, keepdims=True) / background)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from boxwood.boxtm.backend import Array, Sparse, backend_of
 from boxwood.boxtm.boxes import log_containment
 from boxwood.boxtm.constraints import keyword_margin, side_penalty, topic_constraint, word_constraint
 from boxwood.boxtm.encoder import encode
+from boxwood.boxtm.hierarchy import spans
 from boxwood.boxtm.layers import softmax
 
 SHARPNESS = 2.0
@@ -24,11 +25,6 @@ class Minibatch:
     """The ids of some distinct words."""
     conditional: Array
     """`P(wi | wj)` for those words."""
-
-
-def spans(sizes: list[int]) -> list[slice]:
-    """Where each level lies among all the topics, which are kept in one array, leaves first."""
-    return [slice(start, stop) for start, stop in pairwise(accumulate(sizes, initial=0))]
 
 
 def paper_loss(

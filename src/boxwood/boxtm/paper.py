@@ -11,9 +11,10 @@ from boxwood.boxtm.adam import Adam
 from boxwood.boxtm.backend import Array, Backend, backend_for
 from boxwood.boxtm.boxes import log_containment, nearly_full, within_bounds
 from boxwood.boxtm.encoder import new_encoder
+from boxwood.boxtm.hierarchy import spans
 from boxwood.boxtm.layers import log_softmax
 from boxwood.boxtm.levels import clusters_of, decided, parents_of, soft_union, variation, widened
-from boxwood.boxtm.objective import Minibatch, paper_loss, spans
+from boxwood.boxtm.objective import Minibatch, paper_loss
 from boxwood.boxtm.settings import MAX_LEVELS, SMALL_LEVEL, Settings
 from boxwood.boxtm.trained import Trained
 from boxwood.model import Scorer

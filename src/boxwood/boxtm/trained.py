@@ -18,4 +18,4 @@ class Trained:
     """Topics × terms, in logs: how well each term describes each topic."""
     scorer: Scorer
     """Its targets are the numbers of the leaves that it files under."""
-    losses: list[float]
+    losses: tuple[float, ...]

@@ -1,196 +1,146 @@
 """The default recipe: boxes that start from a clustering of the documents, and train by generalised EM.
 
-A topic's box covers a share `Ra(topic | word)` of a word's, which is read as the probability of the topic given
-the word. Bayes' rule then gives Φ, so the boxes need not spend themselves on how common each word is.
+A topic's box covers a share `Ra(topic | word)` of a word's, which is read as the probability of the topic
+given the word. Bayes' rule then gives Φ, so the boxes need not spend themselves on how common each word is.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from boxwood.arrays import Floats, Ints, top
+from boxwood.arrays import Floats
 from boxwood.boxtm.adam import Adam
 from boxwood.boxtm.backend import Array, backend_for, backend_of
 from boxwood.boxtm.boxes import log_containment, within_bounds
 from boxwood.boxtm.constraints import topic_constraint
-from boxwood.boxtm.grouping import merged, refined
+from boxwood.boxtm.grouping import group_levels
+from boxwood.boxtm.hierarchy import Hierarchy, spans
 from boxwood.boxtm.layers import cross_entropy, log_softmax
-from boxwood.boxtm.levels import clusters_of, soft_union, widened
-from boxwood.boxtm.mixture import Mixture, log_lift
-from boxwood.boxtm.objective import spans
+from boxwood.boxtm.levels import soft_union, widened
+from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.settings import Settings
 from boxwood.boxtm.trained import Trained
 from boxwood.progress import track
 
-STEPS = 32
-ROUNDS = 4
-TOPIC_SIDE, WORD_SIDE, SPREAD, CURVATURE = 0.3, 0.1, 0.018, 30.0
-GROUPING_TERMS = 2000
-DIMS = 0.6
-NEST = 0.005
-AP = 0
-UP = 0.0
+STEPS, ROUNDS = 15, 3
+TOPIC_SIDE, WORD_SIDE, TOPIC_SPREAD = 0.3, 0.1, 0.018
+CURVATURE = 30.0
+"""How fast a word's log containment in a topic changes with the product of their offsets from the middle."""
+NESTING = 0.05
+"""The weight of the topic constraint, for all the leaves together."""
+ANCESTRY = 0.5
+"""How much a leaf's ancestors count, beside the leaf itself, when a document is filed."""
+BREADTH = 0.25
+"""A parent's terms are this power mean of its children's. Below 1, it favours the terms that they share."""
+
+@dataclass(frozen=True)
+class _State:
+    topics: Floats
+    words: Floats
+    hierarchy: Hierarchy
+    losses: tuple[float, ...] = ()
 
 
-def train_from_clusters(
-    mixture: Mixture, idf: Floats, settings: Settings, rng: np.random.Generator
-) -> Trained:
+def train_from_clusters(mixture: Mixture, idf: Floats, settings: Settings, rng: np.random.Generator) -> Trained:
     steps, leaves = STEPS if settings.steps is None else settings.steps, len(mixture.shares)
-    background, counts = mixture.background, mixture.term_counts()
-    dimensions = settings.dimensions or int(np.clip(DIMS * leaves, 16, 100))
-    topics, words = _placed(log_lift(counts, background), background, dimensions, rng)
-    links: list[Floats] = []
-    losses: list[float] = []
+    # With a few dimensions less than leaves, twin leaves fuse. Chosen sizes leave no room for that.
+    dimensions = settings.dimensions or int(np.clip((1 if settings.levels else 0.9) * leaves, 16, 128))
+    state = _State(*_placed(mixture, dimensions, rng), Hierarchy(leaves))
     for round in track(range(ROUNDS), "Training boxes", ROUNDS):
-        if round:
-            lift = _decoded(topics, words, mixture.shares, background, links)[0]
-            mixture = mixture.reassigned(lift)
-            counts = mixture.term_counts()
-        if round == 1:
-            clusters = group_levels(lift, mixture.shares, background, settings, topics, words)
-            links = [np.eye(parents.max() + 1, dtype=np.float32)[parents] for parents in clusters]
-            topics = _with_parents(topics, words, lift, background, links)
-        own = (steps + ROUNDS - 1 - round) // ROUNDS
-        topics, words = _fitted(
-            topics, words, log_lift(counts, background), mixture, links, own, settings, losses
-        )
-    lifts = _decoded(topics, words, mixture.shares, background, links)
-    starts = [place.stop for place in spans([len(lift) for lift in lifts])]
-    parents = [start + link.argmax(axis=1) for start, link in zip(starts, links, strict=False)]
-    parents.append(np.full(len(lifts[-1]), -1))
-    total, path = lifts[0], np.eye(leaves, dtype=np.float32)
-    for link, above in zip(links, lifts[1:]):
-        path = path @ link
-        total = total + UP * path @ above
-    scorer = mixture.scorer(total, idf)
-    return Trained(
-        topics, words, np.concatenate(parents), relevance(np.concatenate(lifts), background), scorer, losses
-    )
+        state = _fitted(state, mixture, (steps + ROUNDS - 1 - round) // ROUNDS, settings)
+        lifts = _lifts(state, mixture)
+        if round == 0:
+            state = _with_parents(state, mixture, lifts[0], settings)
+        elif round < ROUNDS - 1:
+            mixture = mixture.reassigned(_filing(lifts, state.hierarchy))
+    scorer = mixture.scorer(_filing(lifts, state.hierarchy), idf)
+    described = relevance(np.concatenate(lifts), mixture.background)
+    return Trained(state.topics, state.words, state.hierarchy.parents, described, scorer, state.losses)
 
 
 def relevance(lift: Floats, background: Floats) -> Floats:
-    """The log of a term's part in a topic's divergence from the corpus: it is both common there and telling."""
-    return np.log(background * np.maximum(np.expm1(lift), 1e-4) * np.maximum(lift, 1e-4))
+    """High for a term that is both common in a topic and telling: the log of its part in their divergence."""
+    return np.log(background * np.maximum(np.expm1(lift), 1e-4) * np.maximum(lift, 1e-4) ** 0.5)
 
 
-def group_levels(lift, shares, background, settings, topics=None, words=None) -> list[Ints]:
-    """For each level but the top, its topics' parents."""
-    counts = (shares[:, None] * background * np.exp(lift))[:, top(background, GROUPING_TERMS)].astype(
-        np.float64
-    )
-    levels = []
-    for size in settings.sizes_above(len(counts)):
-        if size >= len(counts):
-            continue
-        if AP:
-            topics = widened(topics, words, relevance(lift, background))
-            start = clusters_of(topics, size)
-        else:
-            start = merged(counts, size)
-        levels.append(refined(counts, start, 2 if settings.levels else 1))
-        if AP:
-            topics = soft_union(topics, levels[-1])
-            lift = np.eye(size)[levels[-1]].T @ lift
-        counts = np.eye(size)[levels[-1]].T @ counts
-    return levels
-
-
-def _placed(
-    lift: Floats, background: Floats, dimensions: int, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Boxes around the middle of the cube, where their overlap is near a dot product of their offsets."""
-    lift, weights = lift - lift.mean(axis=0), np.sqrt(background)
+def _placed(mixture: Mixture, dimensions: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Boxes near the middle of the cube, where containment is like a dot product, so an SVD can place them."""
+    lift, weights = mixture.lift - mixture.lift.mean(axis=0), np.sqrt(mixture.background)
     squares, axes = np.linalg.eigh((lift * weights) @ lift.T / weights.sum())
     scales, axes = np.maximum(squares[::-1][:dimensions], 1e-6) ** 0.25, axes[:, ::-1][:, :dimensions]
     # A random rotation spreads the strong directions over all the sides.
-    rotation = np.linalg.qr(rng.standard_normal((dimensions, dimensions)))[0][:, : len(scales)].astype(
-        np.float32
-    )
+    rotation = np.linalg.qr(rng.standard_normal((dimensions, len(scales)), dtype=np.float32))[0]
     topics, words = rotation @ (axes * scales).T, rotation @ (axes / scales).T @ lift
-    stretch = SPREAD / topics.std()
+    stretch = TOPIC_SPREAD / np.sqrt(np.mean(topics**2))
 
     def around(offsets: Floats, side: float) -> Floats:
-        return within_bounds(
-            np.stack([0.5 + offsets - side / 2, 0.5 + offsets + side / 2]).astype(np.float32)
-        )
+        return within_bounds(np.stack([0.5 + offsets - side / 2, 0.5 + offsets + side / 2]))
 
     return around(topics * stretch, TOPIC_SIDE), around(words / stretch / CURVATURE, WORD_SIDE)
 
 
-def _with_parents(
-    leaves: Floats, words: Floats, lift: Floats, background: Floats, links: list[Floats]
-) -> Floats:
-    levels = [leaves]
-    for link in links:
-        levels.append(
-            soft_union(widened(levels[-1], words, relevance(lift, background)), link.argmax(axis=1))
-        )
-        lift = link.T @ lift / link.sum(axis=0)[:, None]
-    return np.concatenate(levels, axis=2)
+def _with_parents(state: _State, mixture: Mixture, lift: Floats, settings: Settings) -> _State:
+    """Group the leaves by what their boxes say, and start each parent from the soft union of its children."""
+    hierarchy = group_levels(mixture.evidence(lift), settings)
+    levels = [state.topics]
+    for link, below in zip(hierarchy.links, hierarchy.means(lift, mixture.shares), strict=False):
+        wide = widened(levels[-1], state.words, relevance(below, mixture.background))
+        levels.append(soft_union(wide, link.argmax(axis=1)))
+    return replace(state, topics=np.concatenate(levels, axis=2), hierarchy=hierarchy)
 
 
-def _summed_upwards(rows: Floats, links: list[Floats]) -> list[Floats]:
-    levels = [rows]
-    for link in links:
-        levels.append(link.T @ levels[-1])
-    return levels
+def _lifts(state: _State, mixture: Mixture) -> list[Floats]:
+    """Each level's lift, as the boxes give it."""
+    scores, lifts = log_containment(state.topics, state.words)[0], []
+    for place, shares in zip(state.hierarchy.spans, state.hierarchy.sums(mixture.shares), strict=True):
+        given_word = log_softmax(scores[place] + np.log(shares)[:, None], axis=0).clip(-60)
+        lifts.append(given_word - np.log(np.exp(given_word) @ mixture.background)[:, None])
+    return lifts
 
 
-def _decoded(
-    topics: Floats, words: Floats, shares: Floats, background: Floats, links: list[Floats]
-) -> list[Floats]:
-    """Each level's log lift, as the boxes give it."""
-    priors, (scores, _) = _summed_upwards(shares, links), log_containment(topics, words)
-    return [
-        log_lift(
-            np.exp(log_softmax(scores[place] + np.log(prior)[:, None], axis=0).clip(-60)) * background,
-            background,
-        )
-        for place, prior in zip(spans([len(prior) for prior in priors]), priors, strict=True)
-    ]
+def _filing(lifts: list[Floats], hierarchy: Hierarchy) -> Floats:
+    """Every level reconstructs a document, so a leaf's score takes in those of its ancestors."""
+    above = [ancestry @ lift for ancestry, lift in zip(hierarchy.ancestry[1:], lifts[1:], strict=True)]
+    return lifts[0] + ANCESTRY * np.mean(above, axis=0) if above else lifts[0]
 
 
-def _fitted(topics, words, lift, mixture, links, steps, settings, losses) -> tuple[Floats, Floats]:
-    """The M-step."""
-    backend, shares = backend_for(settings.device), mixture.shares
-    joint, weights = np.exp(lift) * shares[:, None], np.sqrt(mixture.background)
-    targets = [
-        backend.array(t)
-        for t in _summed_upwards(joint * (weights / weights.sum() / joint.sum(axis=0)), links)
-    ]
-    priors = [backend.array(np.log(prior)[:, None]) for prior in _summed_upwards(shares, links)]
-    links = [backend.array(link) for link in links]
-    boxes = {"topics": backend.array(topics), "words": backend.array(words)}
-    optimiser = Adam(settings.learning_rate, momentum=0.7)
+def _fitted(state: _State, mixture: Mixture, steps: int, settings: Settings) -> _State:
+    """The M-step: move the boxes towards each level's share of each word."""
+    backend, hierarchy = backend_for(settings.device), state.hierarchy
+    weights, targets, priors = np.sqrt(mixture.background), [], []
+    means = hierarchy.means(np.exp(BREADTH * mixture.lift), mixture.shares)
+    for mean, shares in zip(means, hierarchy.sums(mixture.shares), strict=True):
+        lift = mean ** (1 / BREADTH)
+        joint = lift * (shares / (lift @ mixture.background))[:, None]
+        targets.append(backend.array(joint * (weights / weights.sum() / joint.sum(axis=0))))
+        priors.append(backend.array(np.log(shares)[:, None]))
+    links = [backend.array(link) for link in hierarchy.links]
+    boxes = {"topics": backend.array(state.topics.copy()), "words": backend.array(state.words.copy())}
+    optimiser, losses = Adam(settings.learning_rate, momentum=0.7), []
     for step in range(steps):
-        loss, gradients = mixture_loss(boxes, targets, priors, links, NEST / len(shares))
+        loss, gradients = mixture_loss(boxes, targets, priors, links, NESTING / hierarchy.leaves)
         optimiser.rate = settings.learning_rate * min(1, 1.5 * (1 - step / steps))
         optimiser.step(boxes, gradients)
         boxes = {name: within_bounds(array) for name, array in boxes.items()}
         losses.append(float(loss))
-    return backend.host(boxes["topics"]), backend.host(boxes["words"])
+    return _State(backend.host(boxes["topics"]), backend.host(boxes["words"]), hierarchy, (*state.losses, *losses))
 
 
 def mixture_loss(
-    boxes: Mapping[str, Array],
-    targets: list[Array],
-    priors: list[Array],
-    links: list[Array],
-    topic_weight: float,
+    boxes: Mapping[str, Array], targets: list[Array], priors: list[Array], links: list[Array], nesting: float
 ) -> tuple[Array, dict[str, Array]]:
     """The cross-entropy of each level's topics given each word, and the topic constraint."""
     topics, places = boxes["topics"], spans([target.shape[0] for target in targets])
     scores, backward = log_containment(topics, boxes["words"])
-    parts = [
-        cross_entropy(t, scores[place] + p, axis=0)
-        for t, p, place in zip(targets, priors, places, strict=True)
-    ]
+    levels = zip(targets, places, priors, strict=True)
+    parts = [cross_entropy(target, scores[place] + prior, axis=0) for target, place, prior in levels]
     loss = sum(part for part, _ in parts)
     to_topics, to_words = backward(backend_of(topics).xp.concat([gradient for _, gradient in parts]))
     for link, (below, above) in zip(links, pairwise(places), strict=True):
-        nesting, to_children, to_parents = topic_constraint(topics[..., below], topics[..., above], link)
-        loss = loss + topic_weight * nesting
-        to_topics[..., below] += topic_weight * to_children
-        to_topics[..., above] += topic_weight * to_parents
+        value, to_children, to_parents = topic_constraint(topics[..., below], topics[..., above], link)
+        loss = loss + nesting * value
+        to_topics[..., below] += nesting * to_children
+        to_topics[..., above] += nesting * to_parents
     return loss, {"topics": to_topics, "words": to_words}

@@ -32,10 +32,12 @@ def on_cluster(cluster: Any) -> Iterator[None]:
 
 def _connected(distributed: Any, address: str) -> Any:
     try:
+        # A client that is given a malformed address prints a traceback as it is discarded.
+        distributed.comm.get_address_host_port(address)
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BoxwoodError(
-            f"No Dask scheduler answers at {address}. Check the address, or start one with `dask scheduler`."
+            f"No Dask scheduler answers at {address}. Check its host and port, or start one with `dask scheduler`."
         ) from error
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
 
 from boxwood.corpus.columns import as_strings, as_texts, text_column
@@ -102,7 +103,7 @@ class Corpus:
             if batch.rows.is_empty():
                 return []
         cuts = spans(batch.rows.height, size / 2)
-        return [batch] if len(cuts) == 1 else [batch.take(cut) for cut in cuts]
+        return [batch] if len(cuts) == 1 else [batch.take(np.arange(cut.start, cut.stop)) for cut in cuts]
 
     def map(self, function: Callable[[Batch], T], doing: str) -> Iterator[T]:
         """The function's result for each batch, in order. For a cluster it must be picklable."""

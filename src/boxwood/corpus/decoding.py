@@ -11,23 +11,23 @@ from boxwood.files import Location, reading
 
 _EXAMINED = 32_000_000
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1257))),
     *("gb18030", "big5"),
 )
 
 
 @contextmanager
-def decoded(file: IO[bytes], name: str) -> Iterator[IO[str]]:
+def decoded(file: IO[bytes], name: str) -> Iterator[io.TextIOWrapper]:
     """The file's text, with its line ends as they are."""
     import chardet
 
-    found = chardet.detect(
-        file.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_ENCODINGS, prefer_superset=True
-    )
+    found = chardet.detect(file.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     file.seek(0)
     try:
-        with io.TextIOWrapper(file, found["encoding"] or "utf-8", newline="") as text:
+        with io.TextIOWrapper(file, "utf-8" if found in (None, "ascii") else found, newline="") as text:
             yield text
     except UnicodeError as error:
         raise BoxwoodError(f"{name} is not text, or it mixes encodings. Save it as UTF-8.") from error

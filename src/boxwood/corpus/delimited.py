@@ -55,7 +55,7 @@ def _dialect(head: list[str], is_table: bool) -> Dialect | None:
         if is_table:
             found = (fits or named) and (start == starts[0] or not prose or (fits and named))
         else:
-            found = fits and (named or dialect["delimiter"] == "\t" or (len(below) > 3 and not prose))
+            found = fits and (named or dialect["delimiter"] == "\t" or (len(below) > 1 and not prose))
         if found:
             return dialect
     if not is_table:

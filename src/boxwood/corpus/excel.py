@@ -1,5 +1,6 @@
 """Workbooks: Excel's, old and new, and OpenDocument's."""
 
+import logging
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -14,6 +15,8 @@ from boxwood.progress import log
 def read_excel(file: IO[bytes], name: str, sheet: str | None) -> Iterator[pl.DataFrame]:
     import fastexcel
 
+    # It would warn of each empty column.
+    logging.getLogger("fastexcel").setLevel(logging.ERROR)
     check_zip(file, name)
     try:
         workbook = fastexcel.read_excel(file.read())

@@ -17,6 +17,7 @@ from boxwood.corpus.parquet import stream_parquet
 from boxwood.corpus.records import read_json, read_json_lines
 from boxwood.errors import BoxwoodError
 from boxwood.files import reading
+from boxwood.progress import log
 
 PARQUET = {".parquet", ".pq"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -32,7 +33,7 @@ def extension(name: str) -> str:
 
 def read_frames(name: str, sheet: str | None) -> Iterator[pl.DataFrame]:
     """A file's rows, from start to end."""
-    label = "Standard input" if name == "-" else name
+    label = "standard input" if name == "-" else name
     try:
         with reading(name) as file:
             if _start(file).startswith(b"\x1f\x8b"):
@@ -52,9 +53,11 @@ def _frames(file: IO[bytes], name: str, kind: str, sheet: str | None) -> Iterato
     elif kind in WORKBOOKS or (start.startswith(b"PK\x03\x04") and kind in {"", *_DELIMITED}):
         yield from read_excel(file, name, sheet)
     elif start.startswith(b"PK\x03\x04"):
-        raise BoxwoodError(f"{name} is an archive. Unpack it, and give the folder or a file in it.")
+        raise BoxwoodError(f"{name} is an archive. Unpack it, or give a file of texts.")
     else:
         with decoded(file, name) as text:
+            if not text.encoding.lower().startswith("utf"):
+                log.info("Reading %s as %s. If letters look wrong, save it as UTF-8.", name, text.encoding)
             opening = b"".join(start.split())
             if kind in _JSON_LINES and not opening.startswith(b"[{"):
                 yield from read_json_lines(text, name)

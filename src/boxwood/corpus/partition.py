@@ -10,9 +10,11 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats
+from boxwood.arrays import Floats, Ints
+from boxwood.files import failing
 
 T = TypeVar("T")
 
@@ -28,10 +30,20 @@ class Batch:
     """Strings, or lists of tokens. A text may be null."""
     embeddings: Floats | None = None
 
-    def take(self, rows: pl.Series | slice) -> "Batch":
-        positions = rows if isinstance(rows, slice) else rows.to_numpy()
-        embeddings = None if self.embeddings is None else self.embeddings[positions]
-        return Batch(self.rows[rows], self.texts[rows], embeddings)
+    def take(self, rows: pl.Series | Ints) -> "Batch":
+        """A copy of some rows, which can be kept without keeping the batch in memory."""
+        taken, name = compact(self.rows[rows]), self.texts.name
+        # The texts are nearly always one of the columns, and a second copy would double a sample's memory.
+        is_column = name in self.rows and self.rows[name].equals(self.texts, check_dtypes=True)
+        texts = taken[name] if is_column else compact(self.texts[rows].to_frame()).to_series()
+        return Batch(taken, texts, None if self.embeddings is None else self.embeddings[np.asarray(rows)])
+
+
+def compact(frame: pl.DataFrame) -> pl.DataFrame:
+    """Rows picked from a frame point into its strings, and so keep them all alive. These have their own."""
+    if pl.Object in frame.dtypes:
+        return frame
+    return pl.read_ipc(frame.write_ipc(None, compression="lz4").getvalue())
 
 
 @dataclass(frozen=True)
@@ -83,7 +95,7 @@ class Spool:
             for span in spans(frame.height, frame.estimated_size()):
                 part = frame[span]
                 data = part.write_ipc(None, compression="lz4").getvalue()
-                with self._lock:
+                with self._lock, failing("write", tempfile.gettempdir()):
                     spooled = _Spooled(self, self._file.seek(0, 2), self._file.write(data))
                 partitions.append(Partition(spooled, part.height, frame.schema))
         return partitions

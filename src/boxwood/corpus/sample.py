@@ -57,7 +57,7 @@ class Reservoir:
         self._found.append(found)
         self._rows += found.keys.height
         self._bytes += int(found.keys["bytes"].sum())
-        if self._rows > 1.5 * self.size or self._bytes > 1.5 * SAMPLE_BYTES:
+        if self._rows > 1.25 * self.size or self._bytes > 1.25 * SAMPLE_BYTES:
             self._trim()
 
     def sample(self) -> Sample:

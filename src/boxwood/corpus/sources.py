@@ -73,7 +73,9 @@ def _partitions(location: str, sheet: str | None) -> list[Partition]:
         partitions += plan or spool.keep(track(read_frames(name, sheet), f"Opening {PurePath(name).name}"))
     partitions = [partition for partition in partitions if partition.height]
     if not partitions:
-        raise BoxwoodError(f"{'Standard input' if location == '-' else location} is empty: it has no texts.")
+        raise BoxwoodError(
+            f"{'Standard input' if location == '-' else location} is empty. Give a file with texts."
+        )
     return partitions
 
 

@@ -41,7 +41,7 @@ def export(
         text = {
             "json": lambda: to_json(model.taxonomy),
             "outline": lambda: to_outline(model.taxonomy),
-            "skos": lambda: to_skos(model.taxonomy, model.tokenizer.settings.language, base),
+            "skos": lambda: to_skos(model.taxonomy, model.tokenizer.stems.language, base),
             "mermaid": lambda: to_mermaid(model.taxonomy),
             "word2vec": lambda: to_word2vec(model),
         }[format]()

@@ -17,8 +17,8 @@ def _dot(left: Floats, i: int, right: Floats, j: int) -> np.float32:
     return total
 
 
-@kernel
-def step(points: Floats, row: int, gradients: Floats, slot: int, rate: np.float32) -> None:
+@inline
+def _step(points: Floats, row: int, gradients: Floats, slot: int, rate: np.float32) -> None:
     """Riemannian SGD: `R(α (I − θθᵀ) ∇)`, where `R` adds the step to the point and normalises."""
     own = along = square = np.float32(0)
     for k in range(points.shape[1]):
@@ -37,7 +37,7 @@ def ascend(table: Floats, rows: Ints, gradients: Floats, rate: np.float32, lane:
     """Step each row along its gradient, in order. A lane takes only its own rows, so threads never meet."""
     for slot in range(len(rows)):
         if rows[slot] >= 0 and rows[slot] % lanes == lane:
-            step(table, rows[slot], gradients, slot, rate)
+            _step(table, rows[slot], gradients, slot, rate)
 
 
 @kernel
@@ -46,6 +46,7 @@ def text_gradients(
     documents: Floats,
     offsets: Ints,
     reach: Ints,
+    widest: int,
     rows: Ints,
     gradients: Floats,
     margin: np.float32,
@@ -53,40 +54,105 @@ def text_gradients(
 ) -> None:
     """Equation (10), first line: `v·u + u·d` is to exceed `v·u' + u'·d` by the margin.
 
-    `rows[p]` names the context vector, the word vector and the sampled words of position `p`, and
-    `gradients[p]` receives theirs. The table is only read. A document is this call's own, and moves at once.
+    `rows[p]` names the context vector, the word vector and the sampled words of position `p`, whose window
+    is `reach[p]`. Their gradients go to `gradients`, in the same order, and a sampled word that has none
+    becomes -1. The table is only read. A document belongs to this call alone, so it moves at once.
     """
     size, slots = table.shape[1], rows.shape[1]
     work = np.empty((3, size), np.float32)
     gap, pull, drift = 0, 1, 2
+    missed = np.empty(2 * widest + 2, np.int64)
     for document in range(len(documents)):
         start, stop = offsets[document], offsets[document + 1]
-        for slot in range(start * slots, stop * slots):
-            for k in range(size):
-                gradients[slot, k] = 0
+        gradients[start * slots : stop * slots] = 0
         for position in range(start, stop):
             first, last = max(start, position - reach[position]), min(stop, position + reach[position] + 1)
             word, own = rows[position, 1], position * slots
-            for k in range(size):
-                work[drift, k] = 0
+            work[drift] = 0
             for negative in range(2, slots):
                 sampled = rows[position, negative]
                 for k in range(size):
-                    work[gap, k], work[pull, k] = table[word, k] - table[sampled, k], 0
-                wanted, short = margin - _dot(work, gap, documents, document), np.float32(0)
+                    work[gap, k] = table[word, k] - table[sampled, k]
+                wanted, count = margin - _dot(work, gap, documents, document), 0
+                # Listing the contexts that miss the margin, with no branch, lets their products overlap.
                 for near in range(first, last):
-                    context = rows[near, 0]
-                    if near != position and _dot(work, gap, table, context) < wanted:
-                        short += np.float32(1)
-                        for k in range(size):
-                            work[pull, k] += table[context, k]
-                            gradients[near * slots, k] += work[gap, k]
-                if short == 0:
+                    missed[count] = near
+                    count += (near != position) & (_dot(work, gap, table, rows[near, 0]) < wanted)
+                if count == 0:
                     rows[position, negative] = -1
                     continue
+                short = np.float32(count)
                 for k in range(size):
-                    force = work[pull, k] + short * documents[document, k]
-                    gradients[own + 1, k] += force
-                    gradients[own + negative, k] = -force
+                    work[pull, k] = short * documents[document, k]
                     work[drift, k] += short * work[gap, k]
-            step(documents, document, work, drift, rate)
+                for at in range(count):
+                    near = missed[at]
+                    context = rows[near, 0]
+                    for k in range(size):
+                        work[pull, k] += table[context, k]
+                    for k in range(size):
+                        gradients[near * slots, k] += work[gap, k]
+                for k in range(size):
+                    gradients[own + 1, k] += work[pull, k]
+                for k in range(size):
+                    gradients[own + negative, k] = -work[pull, k]
+            _step(documents, document, work, drift, rate)
+
+
+@kernel
+def tree_step(
+    table: Floats,
+    categories: Ints,
+    parents: Ints,
+    rivals: Ints,
+    margins: Floats,
+    members: Ints,
+    pulls: Floats,
+    intra_margin: np.float32,
+    rate: np.float32,
+) -> None:
+    """One step on equation (9), and on the second line of (10), for each category in turn.
+
+    A category is to be nearer its parent than any rival sibling by its margin, and each of its member terms
+    within `intra_margin` of it, pulled in proportion to κ. All are given as rows of the table, or -1.
+    """
+    size = table.shape[1]
+    work = np.empty((2, size), np.float32)
+    own, other = 0, 1
+    for at in range(len(categories)):
+        category, parent = categories[at], parents[at]
+        work[own] = 0
+        for k in range(size):
+            work[other, k] = table[category, k]
+        wanted = _dot(table, category, table, parent) - margins[at]
+        share = np.float32(1 / max(1, (rivals[at] >= 0).sum()))
+        for rival in rivals[at]:
+            if rival >= 0 and _dot(table, category, table, rival) > wanted:
+                for k in range(size):
+                    work[own, k] += share * (table[parent, k] - table[rival, k])
+                _step(table, parent, work, other, rate * share)
+                _step(table, rival, work, other, -rate * share)
+        for place in range(members.shape[1]):
+            term, pull = members[at, place], pulls[at, place]
+            if pull > 0 and _dot(table, category, table, term) < intra_margin:
+                for k in range(size):
+                    work[own, k] += pull * table[term, k]
+                _step(table, term, work, other, rate * pull)
+        _step(table, category, work, own, rate)
+
+
+@kernel
+def leave_out(
+    starts: Ints, terms: Ints, values: Floats, shares: Floats, counts: Floats, scale: np.float32, scores: Floats
+) -> None:
+    """Score each document in its likeliest category as if its own terms had not been counted there."""
+    for row in range(len(scores)):
+        best = 0
+        for output in range(shares.shape[1]):
+            if shares[row, output] > shares[row, best]:
+                best = output
+        share, loss = shares[row, best], np.float32(0)
+        for at in range(starts[row], starts[row + 1]):
+            rest = np.float32(1) - values[at] * share / counts[terms[at], best]
+            loss += values[at] * np.log(max(rest, np.float32(1e-6)))
+        scores[row, best] += scale * loss

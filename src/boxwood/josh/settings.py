@@ -1,19 +1,63 @@
-"""What can be set."""
+"""What a user may choose about mining, and what each recipe chooses when they do not."""
 
 from dataclasses import dataclass
+
+from boxwood.errors import BoxwoodError
+
+BOUNDS = {
+    "dimensions": (2, 1000),
+    "window": (1, 100),
+    "negatives": (1, 20),
+    "margin": (0, 4),
+    "intra_margin": (0, 1),
+    "learning_rate": (0, 1),
+    "subsampling": (1e-7, 1),
+    "epochs": (0, 1000),
+    "tree_weight": (0, 100),
+    "rounds": (0, 100),
+    "sample_size": (4, 10**8),
+}
+TRAINING_TERMS = 3_000_000
+"""The default recipe reads about this many terms, so that a small corpus gets more epochs."""
 
 
 @dataclass(frozen=True)
 class Settings:
+    """`None` leaves a setting to the recipe and the corpus. `docs/josh.md` explains each."""
+
     recipe: str = "default"
     dimensions: int | None = None
     window: int | None = None
     negatives: int = 2
     margin: float = 0.25
     intra_margin: float = 0.9
-    learning_rate: float | None = None
+    learning_rate: float = 0.025
     subsampling: float = 0.001
     epochs: int | None = None
+    tree_weight: float = 1.0
+    rounds: int = 7
     word_vectors: str | None = None
+    sample_size: int = 60_000
     seed: int = 0
     device: str = "cpu"
+
+    def __post_init__(self) -> None:
+        if self.recipe not in ("default", "paper"):
+            raise BoxwoodError(f"The recipe is 'default' or 'paper', not {self.recipe!r}.")
+        for name, (least, most) in BOUNDS.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise BoxwoodError(f"{name} must be from {least} to {most:,}, not {value}.")
+
+    @property
+    def as_published(self) -> bool:
+        return self.recipe == "paper"
+
+    def dimensions_and_window(self) -> tuple[int, int]:
+        dimensions, window = (100, 5) if self.as_published else (128, 2)
+        return self.dimensions or dimensions, self.window or window
+
+    def epochs_for(self, terms: int) -> int:
+        """How often to read a sample of this many terms."""
+        if self.epochs is not None:
+            return self.epochs
+        return 10 if self.as_published else max(1, min(TRAINING_TERMS // terms, 10))

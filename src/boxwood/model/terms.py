@@ -19,6 +19,8 @@ COHERENCE, KINSHIP, REUSE = 8.0, 6.0, 1.5
 """Against a term's log relevance: its NPMI with its topic's terms and with its relatives', and each earlier use."""
 COVER = 0.5
 OVERLAP = 2.0
+BURST = 0.0
+ONCE = 1.0
 
 
 class Cooccurrence:
@@ -66,7 +68,8 @@ def choose_terms(
     together = np.zeros((n, c, c))
     if counts is not None:
         seen = Cooccurrence(counts, candidates)
-        merit += np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
+        merit += BURST * np.log((counts.sum(axis=0)[candidates] + 1) / (seen.frequency(candidates) + 1))
+        merit += ONCE * np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
         together = np.stack([seen.npmi(row, row) for row in candidates]) * ~clash
         core = np.take_along_axis(candidates, top(merit, CORE), axis=1)
         row_of = {id: row for row, id in enumerate(taxonomy.ids)}

@@ -1,6 +1,5 @@
 """Adding the topics that a tree misses."""
 
-
 from boxwood.arrays import Bools
 from boxwood.corpus import Corpus
 from boxwood.model import Model

@@ -35,7 +35,7 @@ def _short_runs(words: Words, roles: Roles, hashes: Ints) -> tuple[Ints, Ints, I
 
     These are a text's last few words from a new line or a "regards" on, and the labels of a form's fields.
     """
-    ends, sizes = words.offsets[1:], np.clip(np.diff(words.offsets) - 1, 0, ragged.PASSAGE - 1)
+    ends, sizes = words.offsets[1:], np.minimum(np.maximum(np.diff(words.offsets) - 1, 0), ragged.PASSAGE - 1)
     at = ragged.ranges(ends - sizes, sizes)
     signed = (words.flags[at] & OPENS_LINE > 0) | roles.closing[words.codes[at]]
     starts, stops = at[signed], np.repeat(ends, sizes)[signed]

@@ -31,14 +31,12 @@ ANNOUNCED = "|".join(
     ]
 )
 """Links, uuencoded lines, attachments' headers and phones' signatures, which all begin with fixed letters."""
-UNANNOUNCED = r"[a-z0-9._%+'\-[^\x00-\x7f]]+@[a-z0-9.\-[^\x00-\x7f]]+|[a-z0-9+/]{40,}"
-"""E-mail addresses and Base64."""
+UNANNOUNCED = r"[a-z0-9+/]{40,}|[a-z0-9._%+'\-[^\x00-\x7f]]+@[a-z0-9.\-[^\x00-\x7f]]+"
+"""Base64 and e-mail addresses."""
 NOISE = (MARKUP, ANNOUNCED, UNANNOUNCED)
 """Apart, since the engine can skip ahead to the matches of the first two."""
 
 _RESPELLINGS = {
-    "\r": "",
-    "\t": " ",
     "\xad": "",  # a soft hyphen
     "\u200c": "",  # joiners, which stand inside words
     "\u200d": "",
@@ -51,6 +49,8 @@ _RESPELLINGS = {
     "–": "-",
 }
 _CONTRACTIONS = {"can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
+_ENTITY = re.compile(r"&#?\w{1,32};")
+"""With its semicolon, or "rules&regulations" would hold a ®."""
 _LATEX_ACCENT = re.compile(r"""\\["'`^~]\{?([aeiouyn])\}?""")
 
 NON_ANSWERS = frozenset(
@@ -72,8 +72,11 @@ def is_answer(text: str) -> bool:
 
 def fold(text: str) -> str:
     """One spelling for texts that read the same."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\t", " ")
     if text.isascii():
-        return text.lower().replace("\r", "").replace("\t", " ")
+        return text.lower()
     # Normalising would make letters of a trade mark's sign, and join them to its name.
     text = unicodedata.normalize("NFKC", text.replace("™", " ")).lower()
     for written, meant in _RESPELLINGS.items():
@@ -82,20 +85,19 @@ def fold(text: str) -> str:
 
 
 def _spell_out(text: str) -> str:
-    text = fold(html.unescape(text))
+    text = fold(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text)
     return _LATEX_ACCENT.sub(r"\1", text) if "\\" in text else text
 
 
 def _segment(text: str) -> str:
     """The text with spaces between the words of unspaced scripts, as ICU's dictionaries find them."""
-
-    def spaced(run: re.Match[str]) -> str:
+    # A dictionary's search is slow over a very long run.
+    parts = re.split(f"([{UNSPACED}]{{1,1000}})", text)
+    if len(parts) > 1:
         from icu4py.breakers import WordBreaker
 
-        return f" {' '.join(WordBreaker(run[0], 'und'))} "
-
-    # A dictionary's search over a run is slow if the run is very long.
-    return re.sub(f"[{UNSPACED}]{{1,1000}}", spaced, text)
+        parts[1::2] = " ".join(WordBreaker("\n".join(["", *parts[1::2], ""]), "und")).split("\n")[1:-1]
+    return "".join(parts)
 
 
 _PROSE = reduce(
@@ -122,7 +124,7 @@ def as_written(spaced: str) -> str:
 
 def locate(text: str, words: Sequence[str]) -> list[tuple[int, int] | None]:
     """Where each of a text's words, given in order and cleaned, stands in the text as it came."""
-    letters = list(re.finditer("(?s).[\u0300-\u036f\u0e32\u1160-\u11ff\u3099\u309a]*", text))
+    letters = list(re.finditer("(?s)\r\n|.[\u0300-\u036f\u0e32\u1160-\u11ff\u3099\u309a]*", text))
     pieces = [fold(letter[0]) for letter in letters]
     sources = [letter for letter, piece in zip(letters, pieces, strict=True) for _ in piece]
     folded, done = "".join(pieces), 0

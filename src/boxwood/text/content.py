@@ -83,7 +83,7 @@ def content_of(
     negating = _among(forms, negators)
 
     def sift(words: Words) -> tuple[Words, Ints, Ints]:
-        """The content words, which of them are negated, and for those a key to the words in their order."""
+        """The content words, which of them are negated, and for each a key: word, negator, and which leads."""
         spared = boilerplate.spared(words, roles)
         at, by = _negations(words, spared, negating)
         if not len(at):
@@ -95,13 +95,9 @@ def content_of(
     codes: dict[int, int] = {}
     for words, at, keys in sifted:
         words.codes[at] = [codes.setdefault(key, len(forms) + len(codes)) for key in keys.tolist()]
-    negated = [(*divmod(key // 2, len(forms)), key % 2) for key in codes]
-    return Content(
-        [words for words, _, _ in sifted],
-        forms
-        + [
-            f"{forms[word]} {forms[by]}" if trails else f"{forms[by]} {forms[word]}"
-            for word, by, trails in negated
-        ],
-        stems + [NOT + stems[word] for word, _, _ in negated],
-    )
+    negated, negated_stems = [], []
+    for key in codes:
+        word, negator = divmod(key // 2, len(forms))
+        negated.append(f"{forms[word]} {forms[negator]}" if key % 2 else f"{forms[negator]} {forms[word]}")
+        negated_stems.append(NOT + stems[word])
+    return Content([words for words, _, _ in sifted], forms + negated, stems + negated_stems)

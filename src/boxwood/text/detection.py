@@ -43,8 +43,10 @@ def detect(blocks: Sequence[Words]) -> dict[str, float]:
             language: (leads[language] >= 2) & (votes[language] >= 0.15 * lengths) for language in NAMES
         }
         rival = max(NAMES, key=lambda language: leads[language][convinced[language]].sum())
-        shown = np.unique(codes[np.repeat(convinced[rival], lengths)])
-        if convinced[rival].sum() < 0.003 * len(words) or signs[rival][shown].sum() < 4:
+        # And a few such words can recur ("men", "dog"), but a language shows many.
+        shown = np.bincount(codes[np.repeat(convinced[rival], lengths)], minlength=len(forms)) > 0
+        variety = np.count_nonzero(signs[rival][shown])
+        if convinced[rival].sum() < 0.003 * len(words) or variety < 4 + min(len(words) // 100, 8):
             break
         found.append(rival)
 

@@ -24,8 +24,8 @@ FILLER = frozenset(
     except inside near off out outside over since throughout till toward towards under until up without
     all another any anybody anyone anything anywhere both each either else elsewhere enough every everybody
     everyone everything everywhere few less least lot lots many more most much neither nobody none nothing
-    longer nowhere other others own same several some somebody someone something somewhere such various certain
-    one ones two three four five first second last next non
+    longer nowhere other others own same several some somebody someone something somewhere such various
+    certain one ones two three four five first second last next non
     actually again ago almost already always anymore anyway apparently away back basically certainly
     clearly completely currently definitely especially even ever exactly fairly far finally further
     furthermore generally hence however indeed instead later likely mainly maybe meanwhile merely moreover

@@ -63,20 +63,21 @@ CLOSINGS = frozenset(
 """Words that a signature follows."""
 
 # The published stop lists hold these, though a text can be about them.
-_CONTENT = """
-    ehrlich ende ernst gott kurz mann mensch menschen mittel offen ordnung recht rechte schlecht startseite
-    suche tag tage teil uhr zeit
-    dos droite effet essai force mine mot naturel naturelle ouvert parole pièce retour sein sujet valeur état
-    acuerdo cuenta empleo horas informo largo lugar mal medio sal tarde tiempo trabajo trabajar valor verdad
-    anticipo attesa casa citta città consiglio cortesia forza gruppo male mondo nome paese piedi posto presa
-    registrazione tempo titolo uomo vita
-    apoio caminho conselho corrente custa desligado direita dúvida falta grupo local lugar nome número nível
-    obra pessoas pontos povo relação sistema tarde tempo trabalhar trabalho valor viagem área
-    вода война вопрос время глаз голова голос город дверь деньги дом дорога друг душа ждать жена женщина жизнь
-    земля книга комната лицо мать машина место мир мира москва народ нога ночь окно отец плечо пол работа
-    работать ребенок россия рука русский свет сила слово советский стол страна улица
-"""
-# They lack these greetings, courtesies and auxiliaries.
+_CONTENT = {
+    "de": "ehrlich ende ernst gott kurz mann mensch menschen mittel offen ordnung recht rechte schlecht "
+    "startseite suche tag tage teil uhr zeit",
+    "fr": "dos droite effet essai force mine mot naturel naturelle ouvert parole pièce retour sein sujet "
+    "valeur état",
+    "es": "acuerdo cuenta empleo horas largo lugar mal medio sal tarde tiempo trabajo trabajar valor verdad",
+    "it": "anticipo attesa citta città consiglio cortesia forza gruppo male mondo nome paese piedi posto "
+    "presa registrazione tempo titolo uomo vita",
+    "pt": "apoio caminho conselho corrente custa desligado direita dúvida falta grupo local lugar mal nome "
+    "número nível obra pessoas pontos povo relação sistema tarde tempo trabalhar trabalho valor viagem área",
+    "ru": "вода война вопрос время глаз голова голос город дверь деньги дом дорога друг душа ждать жена "
+    "женщина жизнь земля книга комната лицо мать машина место мир мира москва народ нога ночь окно отец "
+    "плечо пол работа работать ребенок россия рука русский свет сила слово советский стол страна улица",
+}
+# They lack these greetings, particles and auxiliaries.
 _MISSING = {
     "de": "bitte danke hallo leider geehrte geehrter damen herren herr frau freundlichen",
     "fr": "bonjour madame monsieur qu",
@@ -84,6 +85,8 @@ _MISSING = {
     "it": "ciao buongiorno salve",
     "pt": "olá",
     "nl": "hallo graag bedankt",
+    "uk": "а але без би бо був була були було бути вже ви від він вона вони все для до є же за і із його й "
+    "коли ми може можна на не при про та так також те тому у це цей цього ця чи що щоб я як який які якщо",
     "zh": "中的 上的 下的 性 化",
     "ja": "とても まし ませ でし です ください てい しま っ って った かった",
 }
@@ -110,4 +113,4 @@ def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso
 
     listed = stopwordsiso.stopwords(language).union(negators, _MISSING.get(language, "").split())
-    return frozenset(listed.difference(_CONTENT.split()))
+    return frozenset(listed.difference(_CONTENT.get(language, "").split()))

@@ -55,6 +55,7 @@ def extend(old: Tokenizer, texts: pl.Series, keep: Sequence[str]) -> tuple[Token
     roles = roles_of(blocks[0], stemmed)
     boilerplate = old.boilerplate if tokenized else old.boilerplate.extended(blocks, roles)
     content = content_of(blocks, stemmed, roles, boilerplate, stems.negators)
+    del blocks  # the largest arrays, with every stop word
 
     kept = replace(old, stems=stems).content([names])
     banned = stems.of(as_words(settings.stop_words, tokenized).forms)

@@ -36,7 +36,7 @@ def owners(offsets: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return (starts - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1])
 
 
 def first_seen(keys: Ints) -> Ints:
@@ -45,12 +45,12 @@ def first_seen(keys: Ints) -> Ints:
     This is a hash table, filled for all keys at once. It is several times as fast as sorting them.
     """
     hashes = keys.astype(np.uint64, copy=False) * MIXER
-    bits = max(len(keys).bit_length(), 4)
+    bits = max(len(keys).bit_length(), 16)
     slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
     table = np.empty(1 << bits, np.int32)
     table[slots[::-1]] = np.arange(len(keys) - 1, -1, -1, dtype=np.int32)
-    first = table.take(slots)
-    displaced = np.flatnonzero(hashes.take(first) != hashes)
+    first = table.take(slots).astype(np.intp)
+    displaced = (hashes.take(first) != hashes).nonzero()[0]
     if len(displaced):
         first[displaced] = displaced[first_seen(hashes[displaced])]
     return first
@@ -59,7 +59,7 @@ def first_seen(keys: Ints) -> Ints:
 def factorize(keys: Ints) -> tuple[Ints, Ints]:
     """The position of each distinct key, in order of appearance, and each key's number among them."""
     first = first_seen(keys)
-    distinct = np.flatnonzero(first == np.arange(len(keys), dtype=np.int32))
+    distinct = (first == np.arange(len(keys))).nonzero()[0]
     numbers = np.empty(len(keys), np.int32)
     numbers[distinct] = np.arange(len(distinct))
     return distinct, numbers.take(first)

@@ -15,7 +15,7 @@ from boxwood.text.words import Words, find_words, share_forms
 T = TypeVar("T")
 R = TypeVar("R")
 
-BLOCK = 1_000_000
+BLOCK = 2_000_000
 """Characters to a block, so that its arrays stay in the processor's cache."""
 STRETCHES = 20
 

@@ -109,13 +109,13 @@ class Tokenizer:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Tokenizer":
-        made_of = list(enumerate(saved["made_of"]))
-        parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in made_of]
+        made_of = saved["made_of"]
+        parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in enumerate(made_of)]
         return cls(
             TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
             Vocabulary(saved["terms"], parts, np.array(saved["frequency"], np.int64), saved["documents"]),
             Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
-            {made: term for term, made in made_of if isinstance(made, str)},
+            {made: term for term, made in enumerate(made_of) if isinstance(made, str)},
             Boilerplate(np.frombuffer(bytes.fromhex(saved["boilerplate"]), "<u8")),
             saved["longest"],
         )

@@ -1,8 +1,12 @@
 """The terms that a tokenizer knows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from boxwood.arrays import Ints
+import numpy as np
+
+from boxwood.arrays import Bools, Ints
+from boxwood.text.english import FILLER
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +24,8 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    @cached_property
+    def vague(self) -> Bools:
+        """Which terms are all filler, such as "how much". They help to file short texts, and name nothing."""
+        return np.array([FILLER.issuperset(term.split(" ")) for term in self.terms], bool)

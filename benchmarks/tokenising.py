@@ -1,0 +1,70 @@
+"""Time the tokenizer against scikit-learn's CountVectorizer, which neither cleans, stems nor finds phrases.
+
+python benchmarks/tokenising.py CORPORA [NAME ...] [--threads N]
+"""
+
+import argparse
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+from sklearn.feature_extraction.text import CountVectorizer
+
+from boxwood import parallel
+from boxwood.text import TextSettings, Tokenizer, learn_tokenizer
+
+
+def best(job: Callable[[], object], runs: int) -> tuple[float, float]:
+    """The least wall time and the least processor time of some runs, in seconds."""
+    times = []
+    for _ in range(runs):
+        wall, processor = time.perf_counter(), time.process_time()
+        job()
+        times.append((time.perf_counter() - wall, time.process_time() - processor))
+    return min(wall for wall, _ in times), min(processor for _, processor in times)
+
+
+def compare(texts: pl.Series, runs: int) -> None:
+    strings, one = texts.to_list(), texts[:1]
+    tokenizer, _ = learn_tokenizer(texts, TextSettings())
+    saved, vectorizer = json.dumps(tokenizer.to_json()), CountVectorizer().fit(strings)
+    jobs = {
+        "learn and count": (
+            lambda: learn_tokenizer(texts, TextSettings())[1].counts(),
+            lambda: CountVectorizer().fit_transform(strings),
+            runs,
+        ),
+        "encode and count": (
+            lambda: tokenizer.encode(texts).counts(),
+            lambda: vectorizer.transform(strings),
+            runs,
+        ),
+        "encode one text": (lambda: tokenizer.encode(one), lambda: vectorizer.transform(strings[:1]), 200),
+    }
+    for name, (ours, theirs, repeats) in jobs.items():
+        (wall, processor), (peer, peers) = best(ours, repeats), best(theirs, repeats)
+        print(
+            f"| {name} | {1000 * wall:.2f} | {1000 * processor:.2f} | {1000 * peer:.2f} | {peer / wall:.1f}× | {peers / processor:.1f}× |"
+        )
+    wall, processor = best(lambda: Tokenizer.from_json(json.loads(saved)).encode(one), runs)
+    print(f"| load, and encode one text | {1000 * wall:.2f} | {1000 * processor:.2f} | | | |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="a folder of Parquet files with a column called text")
+    parser.add_argument("names", nargs="*", default=["20news", "arxiv29"])
+    parser.add_argument("--threads", type=int)
+    parser.add_argument("--runs", type=int, default=3)
+    arguments = parser.parse_args()
+    with parallel.threads(arguments.threads):
+        for name in arguments.names:
+            print(f"\n| {name} | Boxwood, ms | of processor | CountVectorizer, ms | Speed | by processor |")
+            print("|---|--:|--:|--:|--:|--:|")
+            compare(pl.read_parquet(arguments.corpora / f"{name}.parquet")["text"], arguments.runs)
+
+
+if __name__ == "__main__":
+    main()

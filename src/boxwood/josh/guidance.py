@@ -1,0 +1,5 @@
+class Guidance:
+    def restrict(self, scores, outputs):
+        pass
+    def weigh(self, shares, outputs):
+        pass

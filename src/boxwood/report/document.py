@@ -1,0 +1,63 @@
+"""The files in `page/` and a model's data, put together as one HTML document."""
+
+import hashlib
+import json
+import re
+from base64 import b64encode
+from dataclasses import dataclass, field
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any, Self
+
+from boxwood.files import Location, writing
+
+STYLES = ("base.css", "layout.css", "outline.css", "panel.css", "pictures.css")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
+_SANDBOX = "allow-scripts allow-downloads allow-forms allow-modals"
+
+
+@dataclass(frozen=True)
+class Page:
+    """Save it, or leave it as the last line of a notebook's cell."""
+
+    html: str = field(repr=False)
+    texts: int
+    """How many passages of the corpus it holds."""
+
+    @classmethod
+    def of(cls, title: str, data: dict[str, Any]) -> Self:
+        script = "\n".join(_modules("main.js", {}).values())
+        html = Template(_source("page.html")).substitute(
+            title=escape(title),
+            style="\n".join(map(_source, STYLES)),
+            script=script,
+            # The page's security policy lets this script run, and no other.
+            digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            # Without a `<`, no text can end the element that holds it.
+            data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        )
+        return cls(html, len({"".join(text) for topic in data["topics"] for text in topic["texts"]}))
+
+    def save(self, location: Location) -> None:
+        with writing(location) as file:
+            file.write(self.html.encode())
+
+    def _repr_html_(self) -> str:
+        style = "width:100%;height:720px;border:1px solid #8884;border-radius:8px;box-sizing:border-box"
+        attributes = f'title="Topics" sandbox="{_SANDBOX}" style="{style}" srcdoc="{escape(self.html)}"'
+        return f"<iframe {attributes}></iframe>"
+
+
+def _source(name: str) -> str:
+    return (files("boxwood.report") / "page" / name).read_text(encoding="utf-8")
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """A module after all that it imports. They become one script, so no two may declare the same name."""
+    if name not in found:
+        source = _source(name)
+        for imported in _IMPORT.findall(source):
+            _modules(imported, found)
+        found[name] = _IMPORT.sub("", source)
+    return found

@@ -1,0 +1,63 @@
+// Elements are built here and nowhere else, never from markup, so that a user's text stays text.
+
+export const byId = (id) => document.getElementById(id);
+
+/** `html("p", { class: "note", onclick }, "words", child)`. Whatever is null or false is left out. */
+export const html = (tag, ...rest) => filled(document.createElement(tag), ...rest);
+export const svg = (tag, ...rest) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
+
+function filled(element, attributes = {}, ...children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return element;
+}
+
+/** A user's words, which keep their own direction of writing. */
+export const words = (text) => html("bdi", {}, text);
+
+export const picture = (width, height, attributes, ...children) =>
+  svg("svg", { class: "picture", width, height, viewBox: `0 0 ${width} ${height}`, ...attributes }, children);
+
+/** The attributes that make a shape act as a button. */
+export const pressable = (label, press, inTabOrder = true) => ({
+  role: "button",
+  "aria-label": label,
+  tabindex: inTabOrder ? 0 : -1,
+  onclick: press,
+  onkeydown(event) {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    press();
+  },
+});
+
+let toastTimer;
+
+export function announce(...message) {
+  fill(byId("toast"), message);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(byId("toast")), 7000);
+}
+
+/** Show the `data-tip` of whatever lies under the pointer. Its first line is a heading. */
+export function showTip({ target, clientX, clientY, pointerType }) {
+  const tip = byId("tip");
+  const text = target.closest?.("[data-tip]")?.dataset.tip;
+  tip.hidden = !text || pointerType === "touch";
+  if (tip.hidden) return;
+  fill(
+    tip,
+    text.split("\n").map((line) => html("p", { dir: "auto" }, line)),
+  );
+  const left = Math.min(clientX + 14, innerWidth - tip.offsetWidth - 8);
+  const below = clientY + 18 + tip.offsetHeight < innerHeight;
+  tip.style.translate = `${left}px ${below ? clientY + 18 : clientY - tip.offsetHeight - 10}px`;
+}

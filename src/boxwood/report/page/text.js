@@ -1,0 +1,52 @@
+// Numbers as words, and words fitted into a picture.
+
+import { svg } from "./dom.js";
+
+export const number = new Intl.NumberFormat("en").format;
+export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const largest = (values) => values.reduce((most, value) => Math.max(most, value), 0);
+
+export function percent(share) {
+  if (!share) return "0%";
+  return share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+const family = getComputedStyle(document.body).fontFamily;
+const wordBreaks = new Intl.Segmenter("en", { granularity: "word" });
+const letterBreaks = new Intl.Segmenter("en");
+const pieces = (text, breaks) => Array.from(breaks.segment(text), (piece) => piece.segment);
+
+/** A font is `{ size, weight }`. */
+export function widthOf(text, { size, weight = 400 }) {
+  ruler.font = `${weight} ${size}px ${family}`;
+  return ruler.measureText(text).width;
+}
+
+/** The text, cut short with an ellipsis if it is too wide. */
+export function clipped(text, width, font) {
+  if (widthOf(text, font) <= width) return text;
+  let kept = "";
+  for (const letter of pieces(text, letterBreaks)) {
+    if (widthOf(`${kept}${letter}…`, font) > width) break;
+    kept += letter;
+  }
+  return kept && `${kept.trimEnd()}…`;
+}
+
+/** The text broken between words into at most this many lines. */
+export function wrapped(text, width, most, font) {
+  const lines = [""];
+  for (const word of pieces(text, wordBreaks)) {
+    const line = lines.at(-1);
+    const breaks =
+      line && lines.length < most && /^[\p{L}\p{N}&(]/u.test(word) && widthOf(line + word, font) > width;
+    if (breaks) lines.push(word);
+    else lines[lines.length - 1] += word;
+  }
+  return lines.map((line) => clipped(line.trim(), width, font));
+}
+
+export const label = (text, x, y, { size, weight }, attributes = {}) =>
+  svg("text", { x, y, "font-size": size, "font-weight": weight, ...attributes }, text);

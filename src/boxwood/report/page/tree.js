@@ -1,0 +1,74 @@
+// The tree of topics as it stands after some edits. An edit makes a new one, so undoing is going back.
+
+import { ROOT } from "./data.js";
+import { counted, sum } from "./text.js";
+
+const PALETTE = [
+  "#3f9e6b",
+  "#4b86d6",
+  "#e08a2e",
+  "#a06cd5",
+  "#dd5a63",
+  "#22a5b0",
+  "#b5a221",
+  "#d967ad",
+  "#6a70dc",
+  "#7fab35",
+  "#b57a55",
+  "#6c8ca0",
+];
+export const nthColour = (position) => PALETTE[position % PALETTE.length];
+
+// Kept across edits, so that removing one branch does not repaint the others.
+const branchColours = new Map();
+
+export class Tree {
+  #topics = new Map();
+  #children = new Map();
+  #sizes = new Map();
+
+  /** Each topic has `own`, the texts filed in it and not below, and `members`, the model's topics that it stands for. */
+  constructor(topics) {
+    this.topics = topics;
+    for (const topic of topics) {
+      this.#topics.set(topic.id, topic);
+      this.#children.set(topic.id, []);
+    }
+    for (const topic of topics) this.#children.get(topic.parent)?.push(topic);
+    for (const { id } of this.children(ROOT)) {
+      if (!branchColours.has(id)) branchColours.set(id, nthColour(branchColours.size));
+    }
+    for (const { id, own } of this.subtree(ROOT).reverse()) {
+      this.#sizes.set(id, own + sum(this.children(id).map((child) => this.size(child.id))));
+    }
+  }
+
+  get = (id) => this.#topics.get(id);
+  children = (id) => this.#children.get(id);
+  size = (id) => this.#sizes.get(id);
+  isLeaf = (id) => this.children(id).length === 0;
+
+  /** From the root down to this topic. */
+  lineage = (id) => (id === ROOT ? [this.get(id)] : [...this.lineage(this.get(id).parent), this.get(id)]);
+
+  /** This topic and all below it, in outline order. */
+  subtree = (id) => [this.get(id), ...this.children(id).flatMap((child) => this.subtree(child.id))];
+
+  holds = (id, other) => this.lineage(other).some((topic) => topic.id === id);
+  level = (id) => this.lineage(id).length - 1;
+  path = (id) =>
+    this.lineage(id)
+      .slice(1)
+      .map((topic) => topic.name)
+      .join(" › ") || this.get(id).name;
+  colour = (id) => branchColours.get(this.lineage(id)[1]?.id) ?? nthColour(0);
+  sizeInWords = (id) => `${this.get(id).estimated ? "about " : ""}${counted(this.size(id), "text")}`;
+
+  /** The texts in or below a topic, for each period or value of a breakdown. */
+  counts(id, breakdown, columns = [...breakdown.labels.keys()]) {
+    const rows = this.subtree(id).flatMap((topic) =>
+      topic.members.map((member) => breakdown.own[member] ?? []),
+    );
+    return columns.map((column) => sum(rows.map((row) => row[column] ?? 0)));
+  }
+}

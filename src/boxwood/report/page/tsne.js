@@ -1,0 +1,74 @@
+// Exact t-SNE (van der Maaten and Hinton, 2008). It is quick enough for the few hundred points of a map.
+
+import { cosine } from "./data.js";
+
+const STEPS = 350;
+const EARLY_STEPS = 100;
+
+/** An `[x, y]` for each unit vector. The same vectors always give the same map. */
+export async function tsne(vectors) {
+  const n = vectors.length;
+  const affinity = affinities(vectors, Math.max(Math.min(30, (n - 1) / 3), 1));
+  const places = Float64Array.from({ length: 2 * n }, (_, i) => 1e-4 * Math.sin(i * i + 1));
+  const [speed, gain] = [new Float64Array(2 * n), new Float64Array(2 * n).fill(1)];
+  for (let step = 0; step < STEPS; step++) {
+    const [exaggeration, momentum] = step < EARLY_STEPS ? [8, 0.5] : [1, 0.8];
+    gradient(places, affinity, exaggeration).forEach((slope, i) => {
+      gain[i] = slope * speed[i] < 0 ? gain[i] + 0.2 : Math.max(gain[i] * 0.8, 0.01);
+      speed[i] = momentum * speed[i] - (n / 8) * gain[i] * slope;
+      places[i] += speed[i];
+    });
+    // The page stays alive while the map is worked out.
+    if (step % 25 === 0) await new Promise((resume) => setTimeout(resume));
+  }
+  return vectors.map((_, i) => [places[2 * i], places[2 * i + 1]]);
+}
+
+/** For each point, the chance of picking each other as its neighbour, at a width that gives this perplexity. */
+function affinities(vectors, perplexity) {
+  return vectors.map((vector, i) => {
+    const distances = Float64Array.from(vectors, (other, j) => (i === j ? 4 : 1 - cosine(vector, other)));
+    const closest = Math.min(...distances);
+    let [low, high, chances] = [-3, 10, null];
+    while (high - low > 0.01) {
+      const middle = (low + high) / 2;
+      const precision = Math.exp(middle);
+      let [total, spread] = [0, 0];
+      chances = distances.map((distance, j) => {
+        const odds = i === j ? 0 : Math.exp(precision * (closest - distance));
+        total += odds;
+        spread += odds * (distance - closest);
+        return odds;
+      });
+      chances = chances.map((odds) => odds / total);
+      if (Math.log(total) + (precision * spread) / total > Math.log(perplexity)) low = middle;
+      else high = middle;
+    }
+    return chances;
+  });
+}
+
+/** A quarter of the gradient of the Kullback-Leibler divergence, equation (5). */
+function gradient(places, affinity, exaggeration) {
+  const n = affinity.length;
+  const [pull, push] = [new Float64Array(2 * n), new Float64Array(2 * n)];
+  let total = 0;
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j < i; j++) {
+      const dx = places[2 * i] - places[2 * j];
+      const dy = places[2 * i + 1] - places[2 * j + 1];
+      const kernel = 1 / (1 + dx * dx + dy * dy);
+      total += 2 * kernel;
+      addForce(pull, i, j, dx, dy, (affinity[i][j] + affinity[j][i]) * kernel);
+      addForce(push, i, j, dx, dy, kernel * kernel);
+    }
+  }
+  return pull.map((force, i) => (exaggeration * force) / (2 * n) - push[i] / (total || 1));
+}
+
+function addForce(forces, i, j, dx, dy, strength) {
+  forces[2 * i] += strength * dx;
+  forces[2 * i + 1] += strength * dy;
+  forces[2 * j] -= strength * dx;
+  forces[2 * j + 1] -= strength * dy;
+}
