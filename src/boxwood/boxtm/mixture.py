@@ -21,10 +21,10 @@ TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 WARM_ROUNDS = 4
 COMMON_TERMS = 800
 """Relatives share common terms. The rare ones tell only how topics differ."""
-DAMP=1.
-ES=0
-EW=3
-EK=8
+DAMP = 1.0
+ES = 0
+EW = 3
+EK = 8
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,11 @@ class Mixture:
 
     @cached_property
     def _vector_weights(self) -> Floats | None:
-        return None if self.embeddings is None else EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
+        return (
+            None
+            if self.embeddings is None
+            else EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
+        )
 
     def _scores(self, lift: Floats) -> Floats:
         scores = product(self.documents, TERM_SCALE * lift.T)

@@ -35,6 +35,7 @@ ANCESTRY = 0.5
 BREADTH = 0.25
 """A parent's terms are this power mean of its children's. Below 1, it favours the terms that they share."""
 
+
 @dataclass(frozen=True)
 class _State:
     topics: Floats
@@ -43,7 +44,9 @@ class _State:
     losses: tuple[float, ...] = ()
 
 
-def train_from_clusters(mixture: Mixture, idf: Floats, settings: Settings, rng: np.random.Generator) -> Trained:
+def train_from_clusters(
+    mixture: Mixture, idf: Floats, settings: Settings, rng: np.random.Generator
+) -> Trained:
     steps, leaves = STEPS if settings.steps is None else settings.steps, len(mixture.shares)
     # With a few dimensions less than leaves, twin leaves fuse. Chosen sizes leave no room for that.
     dimensions = settings.dimensions or int(np.clip((1 if settings.levels else 0.9) * leaves, 16, 128))
@@ -125,7 +128,9 @@ def _fitted(state: _State, mixture: Mixture, steps: int, settings: Settings) -> 
         optimiser.step(boxes, gradients)
         boxes = {name: within_bounds(array) for name, array in boxes.items()}
         losses.append(float(loss))
-    return _State(backend.host(boxes["topics"]), backend.host(boxes["words"]), hierarchy, (*state.losses, *losses))
+    return _State(
+        backend.host(boxes["topics"]), backend.host(boxes["words"]), hierarchy, (*state.losses, *losses)
+    )
 
 
 def mixture_loss(
