@@ -1,20 +1,28 @@
 """From a corpus and a tree of names to a fitted model."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
-from boxwood.arrays import softmax, top, unit
+from boxwood import parallel
+from boxwood.arrays import unit
 from boxwood.corpus import Corpus
+from boxwood.josh import vmf
+from boxwood.josh.categories import Categories, wording
+from boxwood.josh.classifier import self_train
+from boxwood.josh.embedding import train
+from boxwood.josh.guidance import Guidance
 from boxwood.josh.settings import Settings
+from boxwood.josh.space import Space, on_sphere
+from boxwood.josh.terms import with_mined_terms
 from boxwood.model import Features, Model, Scorer, Sphere, Tally
+from boxwood.model.model import embed
 from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import TextSettings, learn_tokenizer
-
-SAMPLE_SIZE = 60_000
+from boxwood.text.encoder import Encoder
 
 
 def mine(
@@ -26,32 +34,27 @@ def mine(
     examples: str | None = None,
     start: Model | None = None,
 ) -> Model:
-    sample = corpus.sample(SAMPLE_SIZE, settings.seed)
-    tokenizer, documents = learn_tokenizer(sample.texts, text, [n for t in tree for n in (t.name, *t.seeds)])
-    vocabulary, counts = tokenizer.vocabulary, documents.counts()
-    idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
-    weighted = tf_idf(counts, idf)
-    basis, _ = lsa(weighted, 150, np.random.default_rng(settings.seed))
-    words, vectors = unit(basis), unit(product(weighted, basis))
-    names = np.zeros((len(tree), len(vocabulary)), np.float32)
-    for row, topic in enumerate(tree):
-        for name in (topic.name, *topic.seeds):
-            names[row, tokenizer.lookup(name)] = 1
-    named = unit((names * idf) @ words)
-    is_leaf = np.array([not tree.children(id) for id in tree.ids])
-    centres, bias = named, np.where(is_leaf, 0, -8).astype(np.float32)
-    for _ in range(8):
-        centres = unit(unit(softmax(25 * vectors @ centres.T + bias).T @ vectors) + 0.5 * named)
-    ids = np.array(tree.ids)
-    scorer = Scorer(ids, idf, np.zeros(names.shape[::-1], np.float32), bias, 25 * centres.T, basis)
-    tally = Tally.of(counts, np.full(len(documents), -1), len(ids))
-    model = Model("josh", tokenizer, tree, scorer, tally, Sphere(ids, centres, words), None, asdict(settings))
-    model = model.counted(corpus, sample, Features(counts))
-    sizes = model.membership @ model.tally.documents
-    rates = (model.membership @ model.tally.terms).toarray() / np.maximum(sizes, 1)[:, None]
-    best = top(rates**0.7 * np.log((rates + 1e-4) / (rates.mean(axis=0) + 1e-4)), 20)
-    terms = {
-        id: {"terms": tuple(vocabulary.terms[t] for t in row), "weights": tuple(rate[row].tolist())}
-        for id, row, rate in zip(tree.ids, best, rates, strict=True)
-    }
-    return replace(model, taxonomy=model.taxonomy.changed(terms))
+    with parallel.threads():
+        rng = np.random.default_rng(settings.seed)
+        sample = corpus.sample(settings.sample_size, settings.seed)
+        tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
+        pretrained = Encoder(encoder, settings.device, download=True) if encoder else None
+        features = Features(documents.counts(), embed(sample, pretrained))
+        vocabulary = tokenizer.vocabulary
+        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
+        weighted = tf_idf(features.counts, idf)
+        categories = Categories.read(tree, tokenizer, idf)
+        basis, values = lsa(weighted[:20000], settings.dimensions_and_window()[0], rng, rounds=2)
+        words = unit(basis * values**0.5)
+        embedding = train(documents, categories, words, on_sphere(weighted, words)[0].vectors, settings, rng)
+        space, projection = on_sphere(weighted, embedding.words)
+        if features.embeddings is not None:
+            space, projection = Space(weighted, features.embeddings), None
+        directions = unit(product(categories.anchors, space.company))
+        outputs = np.arange(len(categories))
+        linear = self_train(space, categories, directions, outputs, Guidance(), settings.rounds)
+        scorer = Scorer(categories.ids, idf, linear.weights, linear.bias, linear.vector_weights, projection)
+        tally = Tally.of(features.counts[:0], np.zeros(0, int), len(outputs))
+        sphere = Sphere(categories.ids, embedding.categories, embedding.words)
+        model = Model("josh", tokenizer, tree, scorer, tally, sphere, pretrained, asdict(settings), embedding.losses)
+        return with_mined_terms(model.counted(corpus, sample, features))
