@@ -25,7 +25,7 @@ def _print_version(asked: bool) -> None:
 
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """Turn a pile of texts into a tree of topics, and file each text in it."""
@@ -36,14 +36,7 @@ def build_app() -> typer.Typer:
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
     for name in COMMANDS:
-        try:
-            command = getattr(import_module(f"boxwood.cli.{name}"), name)
-        except ModuleNotFoundError:
-            continue
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
+        app.command(name)(getattr(import_module(f"boxwood.cli.{name}"), name))
     return app
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +23,8 @@ class _Notes(logging.Handler):
 
 @contextmanager
 def errors_as_messages() -> Iterator[None]:
+    # Unwinding removes half-written files, which the default for this signal would leave behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         yield
     except BoxwoodError as error:

@@ -1,0 +1,155 @@
+"""The two engines as scikit-learn estimators."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+from typing import Any, Self, TypeVar, Unpack
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+
+from boxwood import boxtm, josh
+from boxwood.api.reading import Reading
+from boxwood.api.topic_model import TopicModel, load
+from boxwood.arrays import Floats
+from boxwood.corpus import Corpus
+from boxwood.files import Location
+from boxwood.model import Model
+from boxwood.taxonomy import read_tree
+from boxwood.text import TextSettings
+
+S = TypeVar("S")
+
+
+class _Estimator(TransformerMixin, BaseEstimator, TopicModel):
+    encoder: str | None
+    random_state: Any
+
+    def _learn(self, corpus: Corpus) -> Model:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Self:
+        """Learn from the texts `X`. As in any unsupervised step of a pipeline, `y` is ignored."""
+        with self._opened(X, reading) as corpus:
+            self.model_ = self._learn(corpus)
+        return self
+
+    def transform(self, X: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
+        # scikit-learn's `set_output` reaches only the methods that an estimator's own class defines.
+        return super().transform(X, level, **reading)
+
+    def fit_transform(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Floats:
+        with self._opened(X, reading) as corpus:
+            return self.fit(corpus).transform(corpus)
+
+    def fit_predict(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Any:
+        with self._opened(X, reading) as corpus:
+            return self.fit(corpus).predict(corpus)
+
+    def _settings(self, kind: type[S]) -> S:
+        """One of the library's records of settings, filled from the parameters of the same names."""
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
+        given: Mapping[str, Any] = self.get_params(deep=False) | {"seed": seed}
+        names = [field.name for field in fields(kind) if field.name in given]  # type: ignore[arg-type]
+        return kind(**{name: _plain(given[name]) for name in names})
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _plain(value: Any) -> Any:
+    """As a model file can hold it: a search over parameters passes NumPy's numbers, and users any collection."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(map(_plain, value))
+    return value.__fspath__() if hasattr(value, "__fspath__") else value
+
+
+class BoxTM(_Estimator):
+    """Discover a tree of topics. `docs/boxtm.md` explains the parameters; none is needed."""
+
+    def __init__(
+        self,
+        leaves: int | None = None,
+        *,
+        depth: int | None = None,
+        levels: Sequence[int] | None = None,
+        recipe: str = "default",
+        steps: int | None = None,
+        dimensions: int | None = None,
+        learning_rate: float = boxtm.Settings.learning_rate,
+        batch_size: int = boxtm.Settings.batch_size,
+        hidden_units: int = boxtm.Settings.hidden_units,
+        word_weight: float = boxtm.Settings.word_weight,
+        topic_weight: float = boxtm.Settings.topic_weight,
+        recluster_share: float = boxtm.Settings.recluster_share,
+        sample_size: int = boxtm.Settings.sample_size,
+        language: str | None = None,
+        stop_words: Iterable[str] = (),
+        tokenized: bool = False,
+        max_terms: int = TextSettings.max_terms,
+        encoder: str | None = None,
+        device: str = "cpu",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+
+    def _learn(self, corpus: Corpus) -> Model:
+        settings, text = self._settings(boxtm.Settings), self._settings(TextSettings)
+        return boxtm.discover(corpus, settings, text, _plain(self.encoder))
+
+
+class JoSH(_Estimator):
+    """Find the terms and the texts of the categories in `tree`. `docs/josh.md` explains the parameters."""
+
+    tree: Any
+    start: "TopicModel | Location | None"
+    examples: str | None
+
+    def __init__(
+        self,
+        tree: Any,
+        *,
+        start: "TopicModel | Location | None" = None,
+        examples: str | None = None,
+        recipe: str = "default",
+        dimensions: int | None = None,
+        window: int | None = None,
+        negatives: int = josh.Settings.negatives,
+        margin: float = josh.Settings.margin,
+        intra_margin: float = josh.Settings.intra_margin,
+        learning_rate: float = josh.Settings.learning_rate,
+        subsampling: float = josh.Settings.subsampling,
+        epochs: int | None = None,
+        tree_weight: float = josh.Settings.tree_weight,
+        rounds: int = josh.Settings.rounds,
+        word_vectors: Location | None = None,
+        sample_size: int = josh.Settings.sample_size,
+        language: str | None = None,
+        stop_words: Iterable[str] = (),
+        tokenized: bool = False,
+        max_terms: int = TextSettings.max_terms,
+        encoder: str | None = None,
+        device: str = "cpu",
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+
+    def _learn(self, corpus: Corpus) -> Model:
+        start = self.start if self.start is None or isinstance(self.start, TopicModel) else load(self.start)
+        return josh.mine(
+            corpus,
+            read_tree(self.tree),
+            self._settings(josh.Settings),
+            self._settings(TextSettings),
+            _plain(self.encoder),
+            self.examples,
+            start and start.model_,
+        )
