@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+from itertools import compress
 
 import polars as pl
 import pytest
@@ -29,6 +30,7 @@ def bodies(n, length=8):
         "+1 (555) 010-4477, 555.010.4477 tel5550104477 ０３-１２３４-５６７８",
         "Content-Type: image/png\n" + base64.encodebytes(random.Random(0).randbytes(570)).decode(),
         "Sent from my iPhone",
+        "\nFrom: Maria Lopez\n> Sent: Monday\n",
         "aaaaaaa 9f86d081884c7d65 🙂❤️",
     ],
 )
@@ -94,3 +96,17 @@ def test_a_huge_text_is_sampled_from_end_to_end(learn, terms):
     assert sorted(tokenizer.vocabulary.terms) == ["lion", "puma", "zebra"]
     assert counts.sum() < 5000
     assert min(counts[tokenizer.lookup("lion, zebra")]) > 1000
+
+
+def test_one_writers_signature_leaves_no_term(learn):
+    signature = "All work is one man's work, says Kipling | Henry Spencer, Toronto Zoology"
+    texts = [f"{body}\n{signature}" if row < 5 else body for row, body in enumerate(bodies(3000, 30))]
+    assert {word for term in learn(texts).vocabulary.terms for word in term.split()} == set(NOUNS)
+
+
+def test_the_name_of_a_quoted_writer_is_vague(learn):
+    texts = [
+        f"(Jon Livesey) writes:\n{body}" if row < 9 else body for row, body in enumerate(bodies(300, 30))
+    ]
+    vocabulary = learn(texts).vocabulary
+    assert set(compress(vocabulary.terms, vocabulary.vague)) == {"jon", "livesey", "jon livesey"}

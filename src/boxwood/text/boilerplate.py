@@ -13,6 +13,9 @@ from boxwood.text.words import ATTACHED, BEFORE_COLON, OPENS_LINE, Words
 
 SAMPLE = 2000
 LONGEST_LABEL = 5
+LONGEST_SIGNATURE = 80
+SIGNED = 4
+"""So many texts that differ, but end in the same passage, have a signature."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,30 @@ def _short_runs(words: Words, roles: Roles, hashes: Ints) -> tuple[Ints, Ints, I
     return starts, lengths, ragged.sums(inside, ragged.offsets_of(lengths)).view(np.uint64)
 
 
+def _signatures(blocks: Sequence[Words], roles: Roles) -> Ints:
+    """The passages that several texts end with. One writer's are too rare to show in a sample."""
+    long = [(words, words.long()) for words in blocks]
+    last = Words.joined([words.take(rows, ragged.PASSAGE, last=True) for words, rows in long])
+    _, endings = ragged.factorize(ragged.passages(_hashes(last, roles))[:: ragged.PASSAGE])
+    shared = np.split(np.bincount(endings)[endings] >= SIGNED, np.cumsum([len(rows) for _, rows in long]))
+    signed = [words.take(rows[at], len(words.codes)) for (words, rows), at in zip(long, shared, strict=False)]
+    words = _distinct(Words.joined(signed), roles)
+
+    # A quotation is followed by replies of any length, and a signature is always as far from the end.
+    sizes = np.minimum(np.diff(words.offsets) * 2 // 3, LONGEST_SIGNATURE)
+    starts = ragged.ranges(words.offsets[1:] - sizes, sizes - ragged.PASSAGE + 1)
+    passages = ragged.passages(_hashes(words, roles))[starts]
+    distances = words.offsets[words.offsets.searchsorted(starts, "right")] - starts
+    distinct, numbers = ragged.factorize(passages + distances.astype(np.uint64))
+    return passages[distinct[np.bincount(numbers) >= SIGNED]]
+
+
+def _distinct(words: Words, roles: Roles) -> Words:
+    """Texts that are alike but for numbers are one."""
+    whole = ragged.sums(ragged.mixed(_hashes(words, roles)).view(np.int64), words.offsets)
+    return words.take(ragged.factorize(whole)[0], len(words.codes))
+
+
 @dataclass(frozen=True, eq=False)
 class Boilerplate:
     hashes: Ints
@@ -82,13 +109,14 @@ class Boilerplate:
         return content & ~(covered & np.repeat(has_more, np.diff(words.offsets)))
 
     def extended(self, blocks: Sequence[Words], roles: Roles) -> "Boilerplate":
-        return Boilerplate(np.union1d(self.hashes, self._learn(sample(blocks, SAMPLE), roles).hashes))
+        common = self._learn(_distinct(sample(blocks, SAMPLE), roles), roles)
+        return Boilerplate(
+            np.unique(np.concatenate([self.hashes, common.hashes, _signatures(blocks, roles)]))
+        )
 
     @classmethod
     def _learn(cls, words: Words, roles: Roles) -> "Boilerplate":
-        """A quotation is in a few texts, and boilerplate in many. Texts alike but for numbers are one."""
-        whole = ragged.sums(ragged.mixed(_hashes(words, roles)).view(np.int64), words.offsets)
-        words = words.take(ragged.factorize(whole)[0], len(words.codes))
+        """A quotation is in a few texts, and boilerplate in many."""
         hashes, rows = _hashes(words, roles), ragged.owners(words.offsets)
         content = (roles.content & ~roles.number).take(words.codes)
         passages = ragged.passages(hashes)

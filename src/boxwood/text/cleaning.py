@@ -28,12 +28,13 @@ ANNOUNCED = "|".join(
         r"(?:https?://|ftp://|www\.)[!#-;=?-~]+",
         r"\nm[!-~]{60}|content-(?:type|id|disposition|transfer-encoding):[^\n]*",
         r"sent from my (?:iphone|ipad|android|phone|mobile|samsung|galaxy|blackberry)",
+        r"\n[> ]*(?:from|to|b?cc|sent|reply-to|von|gesendet): [^\n]*",
     ]
 )
-"""Links, uuencoded lines, attachments' headers and phones' signatures, which all begin with fixed letters."""
+"""Links, uuencoded lines, the headers of attachments and forwarded mail, and phones' signatures."""
 UNANNOUNCED = r"[a-z0-9+/]{40,}|[a-z0-9._%+'\-[^\x00-\x7f]]+@[a-z0-9.\-[^\x00-\x7f]]+"
 """Base64 and e-mail addresses."""
-NOISE = (MARKUP, ANNOUNCED, UNANNOUNCED)
+NOISE = (ANNOUNCED, MARKUP, UNANNOUNCED)
 """Apart, since the engine can skip ahead to the matches of the first two."""
 
 _RESPELLINGS = {

@@ -61,6 +61,8 @@ CLOSINGS = frozenset(
     "regards sincerely cheers thanks grüße grüßen gruß cordialement saludos atentamente saluti groet".split()
 )
 """Words that a signature follows."""
+QUOTING = frozenset("writes wrote écrit escribió scritto escreveu пишет".split())
+"""Words that stand between a writer's name and a colon."""
 
 # The published stop lists hold these, though a text can be about them.
 _CONTENT = {

@@ -17,7 +17,7 @@ from boxwood.text.documents import Documents
 from boxwood.text.english import FILLER
 from boxwood.text.phrases import pack, unpack
 from boxwood.text.reading import as_words, lengths, read
-from boxwood.text.selection import Bounds, choose_phrases, choose_words
+from boxwood.text.selection import Bounds, bylines, choose_phrases, choose_words
 from boxwood.text.settings import TextSettings
 from boxwood.text.stems import Stems
 from boxwood.text.tokenizer import Tokenizer, token_spellings
@@ -55,6 +55,7 @@ def extend(old: Tokenizer, texts: pl.Series, keep: Sequence[str]) -> tuple[Token
     roles = roles_of(blocks[0], stemmed)
     boilerplate = old.boilerplate if tokenized else old.boilerplate.extended(blocks, roles)
     content = content_of(blocks, stemmed, roles, boilerplate, stems.negators)
+    signing = set() if tokenized else bylines(blocks) - {*names.forms}
     del blocks  # the largest arrays, with every stop word
 
     kept = replace(old, stems=stems).content([names])
@@ -75,7 +76,10 @@ def extend(old: Tokenizer, texts: pl.Series, keep: Sequence[str]) -> tuple[Token
             terms.append(as_written(wording))
 
     frequency = np.pad(old.vocabulary.frequency, (0, len(terms) - len(old.vocabulary)))
-    vocabulary = Vocabulary(terms, parts, frequency, old.vocabulary.documents + len(texts))
+    writers = {word_ids[stem] for stem, form in words.items() if form in signing}
+    vocabulary = Vocabulary(
+        terms, parts, frequency, old.vocabulary.documents + len(texts), old.vocabulary.bylines | writers
+    )
     stems = stems.reduced_to({stem.removeprefix(NOT) for stem in word_ids})
     tokenizer = Tokenizer(settings, vocabulary, stems, word_ids, boilerplate, old.longest)
     documents = tokenizer.documents(runs)

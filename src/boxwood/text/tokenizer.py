@@ -100,6 +100,7 @@ class Tokenizer:
             "made_of": [stem_of.get(term) or list(parts) for term, parts in enumerate(vocabulary.parts)],
             "frequency": vocabulary.frequency.tolist(),
             "documents": vocabulary.documents,
+            "bylines": sorted(vocabulary.bylines),
             "language": self.stems.language,
             "exceptions": self.stems.exceptions,
             "negators": sorted(self.stems.negators),
@@ -111,9 +112,12 @@ class Tokenizer:
     def from_json(cls, saved: dict[str, Any]) -> "Tokenizer":
         made_of = saved["made_of"]
         parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in enumerate(made_of)]
+        frequency = np.array(saved["frequency"], np.int64)
         return cls(
             TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
-            Vocabulary(saved["terms"], parts, np.array(saved["frequency"], np.int64), saved["documents"]),
+            Vocabulary(
+                saved["terms"], parts, frequency, saved["documents"], frozenset(saved.get("bylines", ()))
+            ),
             Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
             {made: term for term, made in enumerate(made_of) if isinstance(made, str)},
             Boilerplate(np.frombuffer(bytes.fromhex(saved["boilerplate"]), "<u8")),

@@ -21,11 +21,14 @@ class Vocabulary:
     """How many of the documents hold each term."""
     documents: int
     """How many documents the terms were learned from."""
+    bylines: frozenset[int] = frozenset()
+    """The words that mostly say who is writing, or who is quoted."""
 
     def __len__(self) -> int:
         return len(self.terms)
 
     @cached_property
     def vague(self) -> Bools:
-        """Which terms are all filler, such as "how much". They help to file short texts, and name nothing."""
-        return np.array([FILLER.issuperset(term.split(" ")) for term in self.terms], bool)
+        """Which terms help to file a text but describe no topic: "how much", or a writer's name."""
+        filler = np.array([FILLER.issuperset(term.split(" ")) for term in self.terms], bool)
+        return filler | np.array([not self.bylines.isdisjoint(words) for words in self.parts], bool)

@@ -17,6 +17,8 @@ from boxwood.text import ragged
 
 LONGEST = 128
 """Bytes. Anything longer is no word, and is cut to this length."""
+SHORT = 25
+"""A text is short if it has no more words than this."""
 
 PUNCTUATION, BLANK, DIGIT, LETTER = range(4)
 # Cleaning has removed all punctuation beyond ASCII, so every byte beyond it is part of a letter.
@@ -47,11 +49,15 @@ class Words:
     def have(self, flag: np.uint8) -> Bools:
         return self.flags & flag > 0
 
-    def take(self, rows: Ints, longest: int) -> "Words":
-        """The first `longest` words of some of the texts."""
+    def take(self, rows: Ints, longest: int, last: bool = False) -> "Words":
+        """The first, or the last, `longest` words of some of the texts."""
         lengths = np.diff(self.offsets)[rows].clip(max=longest)
-        at = ragged.ranges(self.offsets[rows], lengths)
+        at = ragged.ranges(self.offsets[rows + 1] - lengths if last else self.offsets[rows], lengths)
         return replace(self, codes=self.codes[at], flags=self.flags[at], offsets=ragged.offsets_of(lengths))
+
+    def long(self) -> Ints:
+        """The texts that are not short."""
+        return np.flatnonzero(np.diff(self.offsets) > SHORT)
 
     def only(self, wanted: Bools) -> "Words":
         """The texts with the wanted words alone. A word is not attached to one that has gone."""
