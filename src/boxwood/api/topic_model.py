@@ -36,7 +36,7 @@ class TopicModel(Revising):
         """Each text's path, or an empty string where it has nothing to go on."""
         with self._opened(texts, reading) as corpus:
             ids = list(corpus.map(partial(_topic_ids, self._model), "Classifying"))
-        return self._model.taxonomy.paths[np.concatenate(ids)]
+        return self._model.paths[np.concatenate(ids)]
 
     def transform(self, texts: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
         """Documents × topics: probabilities, in which a parent's includes its children's.
@@ -52,7 +52,7 @@ class TopicModel(Revising):
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The paths of the columns of `transform`."""
-        return self.taxonomy_.paths[self.taxonomy_.ids]
+        return self._model.paths[self.taxonomy_.ids]
 
     def classify(
         self,

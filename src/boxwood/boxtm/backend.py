@@ -13,7 +13,6 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats
 from boxwood.boxtm import kernels
-from boxwood.errors import require
 from boxwood.numeric.sparse import product, transposed_product
 from boxwood.parallel import each
 
@@ -87,7 +86,6 @@ def backend_for(device: str) -> Backend:
     """`cpu` is Numba. Anything else, such as `cuda` or `cpu:0`, is a PyTorch device."""
     if device == "cpu":
         return Cpu()
-    require("torch", "gpu", f"Training on {device!r}")
     from boxwood.boxtm.tensors import Tensors
 
     return Tensors(device)

@@ -27,8 +27,10 @@ def log_volume(boxes: Array) -> tuple[Array, Callable[[Array], Array]]:
 
 
 def _factors(boxes: Array) -> Array:
-    backend = backend_of(boxes)
-    return backend.xp.exp(boxes * backend.array(np.array([[[1]], [[-1]]], np.float32) / TEMPERATURE))
+    xp = backend_of(boxes).xp
+    exponents = boxes / TEMPERATURE
+    exponents[1] *= -1
+    return xp.exp(exponents)
 
 
 def log_affinity(left: Array, right: Array) -> tuple[Array, Callable[[Array], tuple[Array, Array]]]:

@@ -14,17 +14,19 @@ from boxwood.numeric.sparse import product, transposed_product
 
 SMOOTHING = 2.0
 """A leaf of average size has its terms mixed with twice as many of the corpus's, so that chance counts little."""
+LONG = 40
+"""Documents with fewer terms get less of that, since more of their words are to the point."""
 SIZE_POWER = 0.3
-"""A smaller leaf gets less of that, or it would lose its documents to its neighbours."""
+"""So does a smaller leaf, or it would lose its documents to its neighbours."""
 TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 """Log odds for each unit of weighted lift, and of cosine."""
+BESIDE_EMBEDDINGS = 0.2
+"""What terms still count for where there are embeddings."""
 WARM_ROUNDS = 4
 COMMON_TERMS = 800
 """Relatives share common terms. The rare ones tell only how topics differ."""
-DAMP = 1.0
-ES = 0
-EW = 3
-EK = 8
+LINK_WEIGHT, NEARNESS_WEIGHT, NEARNESS_SCALE = 0.4, 8.0, 8.0
+"""Against a leaf's terms, in finding its relatives: its documents' neighbours, and its embeddings."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Mixture:
     @classmethod
     def warm_start(cls, features: Features, idf: Floats, leaves: int, rng: np.random.Generator) -> "Mixture":
         """A clustering of the documents, after a few rounds of naive Bayes EM."""
-        clustering, documents = cluster_documents(features, idf, leaves, rng), tf_idf(features.counts, idf)
+        documents = tf_idf(features.counts, idf)
+        clustering = cluster_documents(features, idf, leaves, rng)
         memberships = np.eye(clustering.labels.max() + 1, dtype=np.float32)[clustering.labels]
         mass = documents.sum(axis=0) + np.float32(1e-3)
         mixture = cls(documents, features.embeddings, clustering.walk, mass / mass.sum(), memberships)
@@ -64,8 +67,9 @@ class Mixture:
     @cached_property
     def _smoothing(self) -> Floats:
         """For each leaf, the share of its Φ that comes from the corpus at large."""
+        length = min(self.documents.nnz / self.documents.shape[0] / LONG, 1)
         size = self.shares[:, None] * len(self.shares)
-        return 1 / (1 + size ** (1 - SIZE_POWER) / SMOOTHING)
+        return 1 / (1 + size ** (1 - SIZE_POWER) / (SMOOTHING * length))
 
     @property
     def lift(self) -> Floats:
@@ -73,30 +77,32 @@ class Mixture:
         return np.log(self._smoothing + (1 - self._smoothing) * own)
 
     def evidence(self, lift: Floats) -> Floats:
-        """For each leaf, the counts by which to find its relatives: of common terms, with smoothing undone."""
+        """For each leaf, the counts by which to find its relatives: of common terms, and of nearby leaves."""
         common = top(self.background, COMMON_TERMS)
-        own = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4) / (1 - self._smoothing)
-        own = own + ES
-        profiles = own * self.background[common] ** DAMP
+        unsmoothed = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4) / (1 - self._smoothing)
+        terms = unsmoothed * self.background[common]
+        links = _as_near_to_itself(self.memberships.T @ product(self.walk, self.memberships) + 1e-9)
+        nearby = LINK_WEIGHT * links / links.sum(axis=1, keepdims=True)
         if self._vector_weights is not None:
-            # The leaves that lie near a leaf's embeddings count as further terms.
             centres = unit(self._vector_weights.T - self._vector_weights.mean(axis=1))
-            nearness = centres @ centres.T
-            np.fill_diagonal(nearness, np.sort(nearness, axis=1)[:, max(-2, -len(nearness))])
-            profiles = np.hstack([profiles, EW * profiles.sum(axis=1).mean() * softmax(EK * nearness)])
+            nearby += NEARNESS_WEIGHT * softmax(NEARNESS_SCALE * _as_near_to_itself(centres @ centres.T))
+        profiles = np.hstack([terms, terms.sum(axis=1).mean() * nearby])
         return (profiles * self.shares[:, None]).astype(np.float64)
 
     @cached_property
     def _vector_weights(self) -> Floats | None:
-        return (
-            None
-            if self.embeddings is None
-            else EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
+        if self.embeddings is None:
+            return None
+        return EMBEDDING_SCALE * unit(self.memberships.T @ self.embeddings).T
+
+    def _weights(self, lift: Floats) -> Floats:
+        return np.ascontiguousarray(
+            TERM_SCALE * (1 if self.embeddings is None else BESIDE_EMBEDDINGS) * lift.T
         )
 
     def _scores(self, lift: Floats) -> Floats:
-        scores = product(self.documents, TERM_SCALE * lift.T)
-        return scores if self.embeddings is None else scores + self.embeddings @ self._vector_weights
+        scores = product(self.documents, self._weights(lift))
+        return scores if self._vector_weights is None else scores + self.embeddings @ self._vector_weights
 
     def reassigned(self, lift: Floats) -> "Mixture":
         """The E-step. A document takes its neighbours' posterior, as its own terms would only confirm it."""
@@ -112,7 +118,14 @@ class Mixture:
         return Scorer(
             targets=np.arange(len(lift)),
             idf=idf,
-            weights=np.ascontiguousarray(scale * TERM_SCALE * lift.T),
+            weights=scale * self._weights(lift),
             bias=np.zeros(len(lift), np.float32),
             vector_weights=None if self._vector_weights is None else scale * self._vector_weights,
         )
+
+
+def _as_near_to_itself(nearness: Floats) -> Floats:
+    """Each leaf is put only as near to itself as to its nearest, or that alone would describe it."""
+    others = np.where(np.eye(len(nearness), dtype=bool), nearness.min(), nearness)
+    np.fill_diagonal(others, others.max(axis=1))
+    return others

@@ -59,7 +59,7 @@ def train_as_published(
         parameters |= {name: within_bounds(parameters[name]) for name in ("words", "topics")}
         losses.append(loss)
     topics, words = (backend.host(parameters[name]) for name in ("topics", "words"))
-    return _read_off(topics, words, sizes, idf, [float(loss) for loss in losses])
+    return _read_off(topics, words, sizes, idf, tuple(map(float, losses)))
 
 
 def sharpened(topics: Floats, words: Floats) -> Floats:
@@ -79,7 +79,9 @@ def _build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Flo
     return levels
 
 
-def _read_off(topics: Floats, words: Floats, sizes: list[int], idf: Floats, losses: list[float]) -> Trained:
+def _read_off(
+    topics: Floats, words: Floats, sizes: list[int], idf: Floats, losses: tuple[float, ...]
+) -> Trained:
     places = spans(sizes)
     levels = [topics[..., place] for place in places]
     parents = [

@@ -22,6 +22,7 @@ from boxwood.boxtm.levels import soft_union, widened
 from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.settings import Settings
 from boxwood.boxtm.trained import Trained
+from boxwood.model.terms import BREADTH
 from boxwood.progress import track
 
 STEPS, ROUNDS = 15, 3
@@ -32,8 +33,6 @@ NESTING = 0.05
 """The weight of the topic constraint, for all the leaves together."""
 ANCESTRY = 0.5
 """How much a leaf's ancestors count, beside the leaf itself, when a document is filed."""
-BREADTH = 0.25
-"""A parent's terms are this power mean of its children's. Below 1, it favours the terms that they share."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The table of commands."""
 
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
@@ -31,15 +32,17 @@ def _root(
     """Turn a pile of texts into a tree of topics, and file each text in it."""
 
 
-def build_app() -> typer.Typer:
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
     )
-    for name in COMMANDS:
+    for name in commands:
         app.command(name)(getattr(import_module(f"boxwood.cli.{name}"), name))
     return app
 
 
 def main() -> None:
     with errors_as_messages():
-        build_app()(sys.argv[1:], prog_name="boxwood", windows_expand_args=False)
+        # Typer is slow to set up a command, so only the one that was asked for is.
+        app = build_app(set(sys.argv[1:2]) & set(COMMANDS) or COMMANDS)
+        app(sys.argv[1:], prog_name="boxwood", windows_expand_args=False)

@@ -2,27 +2,22 @@
 
 import json
 import zipfile
-import zlib
 from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.errors import BoxwoodError
-from boxwood.files import Location, reading, writing
+from boxwood.files import Location, writing
 from boxwood.model.geometry import Boxes, Sphere
 from boxwood.model.model import Model
 from boxwood.model.scorer import UNFILED, Scorer
 from boxwood.model.tally import Tally
-from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.taxonomy.stored import FORMAT_VERSION, read_archive, taxonomy_in
 from boxwood.text import Tokenizer
 from boxwood.text.encoder import Encoder
 
-FORMAT_VERSION = 1
 GEOMETRIES = {geometry.kind: geometry for geometry in (Boxes, Sphere)}
-MAX_EXPANSION = 20
-"""Members are stored as they are, so a file much smaller than its contents is not one of ours."""
 
 
 def save_model(model: Model, location: Location) -> None:
@@ -61,25 +56,7 @@ def save_model(model: Model, location: Location) -> None:
 
 
 def load_model(location: Location) -> Model:
-    with reading(location) as file:
-        try:
-            size = file.seek(0, 2)
-            with zipfile.ZipFile(file) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_EXPANSION * size:
-                    raise ValueError(f"it expands to over {MAX_EXPANSION} times its size")
-                header = json.loads(archive.read("model.json"))
-                if header["version"] <= FORMAT_VERSION:
-                    return _checked(_read(archive, header))
-        except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, OSError,
-                RuntimeError, MemoryError) as error:  # fmt: skip
-            raise BoxwoodError(
-                f"{location} is damaged, or is not a Boxwood model ({error}). "
-                "Give a file that `boxwood discover` or `boxwood mine` wrote, or copy it again."
-            ) from error
-    raise BoxwoodError(
-        f"{location} was saved by a newer Boxwood (format {header['version']}; this one reads up to "
-        f"{FORMAT_VERSION}). Upgrade Boxwood to open it."
-    )
+    return read_archive(location, lambda archive, header: _checked(_read(archive, header)))
 
 
 def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
@@ -87,17 +64,12 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
         names = [name for name in archive.namelist() if name.startswith(folder) and name.endswith(".npy")]
         return {name[len(folder) : -4]: np.load(archive.open(name), allow_pickle=False) for name in names}
 
-    tree = json.loads(archive.read("taxonomy.json"))
-    topics = [
-        Topic(**{key: tuple(value) if isinstance(value, list) else value for key, value in topic.items()})  # type: ignore[arg-type]
-        for topic in tree["topics"]
-    ]
     scorer, tally = Scorer(**arrays("scorer/")), arrays("tally/")
     held = csr_array((tally["data"], tally["indices"], tally["indptr"]), shape=scorer.weights.shape[::-1])
     return Model(
         engine=header["engine"],
         tokenizer=Tokenizer.from_json(json.loads(archive.read("tokenizer.json"))),
-        taxonomy=Taxonomy(topics, tree["next_id"]),
+        taxonomy=taxonomy_in(archive),
         scorer=scorer,
         tally=Tally(tally["documents"], held, header["blank"]),
         geometry=GEOMETRIES[header["geometry"]](**arrays("geometry/")),

@@ -7,6 +7,7 @@ from operator import add
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints, softmax
@@ -70,6 +71,12 @@ class Model:
         ]
         places = tuple(np.array(pairs, np.int32).reshape(-1, 2).T)
         return csr_array((np.ones(len(pairs), np.int32), places), shape=(len(row), len(self.scorer.targets)))
+
+    @cached_property
+    def paths(self) -> NDArray[np.object_]:
+        """Each id's path, and an empty string for `UNFILED`."""
+        tree = self.taxonomy
+        return np.array([tree[id].path if id in tree else "" for id in range(tree.next_id)], object)
 
     def file(self, features: Features) -> tuple[Ints, Floats]:
         """Each document's topic id (`UNFILED` for none), and the probability of that topic."""

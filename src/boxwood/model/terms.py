@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, top
+from boxwood.arrays import Bools, Floats, Ints, top
 from boxwood.model.model import Model
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Vocabulary
@@ -17,10 +17,12 @@ CORE = 10
 """A topic's likeliest terms, which the others are to keep company with."""
 COHERENCE, KINSHIP, REUSE = 8.0, 6.0, 1.5
 """Against a term's log relevance: its NPMI with its topic's terms and with its relatives', and each earlier use."""
-COVER = 0.5
 OVERLAP = 2.0
-BURST = 0.0
-ONCE = 1.0
+"""What a term loses by sharing a word with one that its topic already has."""
+BREADTH = 0.25
+"""A parent's terms are this power mean of its children's. Below 1, it favours the terms that they share."""
+BOUND = 0.7
+"""A word with this share of its uses in one phrase is a fragment, as "carlo" is."""
 
 
 class Cooccurrence:
@@ -61,6 +63,7 @@ def choose_terms(
     """
     if vocabulary is None:
         return dict(zip(taxonomy.ids, top(relevance, TERMS).tolist(), strict=True))
+    relevance = relevance - np.float32(10) * (vocabulary.vague | _fragments(vocabulary))
     candidates = top(relevance, CANDIDATES)
     merit = np.take_along_axis(relevance, candidates, axis=1).astype(float)
     n, c = candidates.shape
@@ -68,8 +71,8 @@ def choose_terms(
     together = np.zeros((n, c, c))
     if counts is not None:
         seen = Cooccurrence(counts, candidates)
-        merit += BURST * np.log((counts.sum(axis=0)[candidates] + 1) / (seen.frequency(candidates) + 1))
-        merit += ONCE * np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
+        # These documents hold each repeated passage once, so the words of signatures lose here.
+        merit += np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
         together = np.stack([seen.npmi(row, row) for row in candidates]) * ~clash
         core = np.take_along_axis(candidates, top(merit, CORE), axis=1)
         row_of = {id: row for row, id in enumerate(taxonomy.ids)}
@@ -92,6 +95,17 @@ def choose_terms(
             merit[row, pick] = -np.inf
             company[row] += together[row, pick]
     return dict(zip(taxonomy.ids, chosen, strict=True))
+
+
+def _fragments(vocabulary: Vocabulary) -> Bools:
+    """Which terms seldom stand but as part of a longer one."""
+    ids = {parts: term for term, parts in enumerate(vocabulary.parts)}
+    frequency, fragments = vocabulary.frequency.tolist(), np.zeros(len(vocabulary), bool)
+    for parts, phrase in ids.items():
+        for piece in {parts[:1], parts[1:], parts[:-1], parts[-1:]} if len(parts) > 1 else ():
+            if piece in ids and frequency[phrase] >= BOUND * frequency[ids[piece]]:
+                fragments[ids[piece]] = True
+    return fragments
 
 
 def _sharing_a_word(terms: Ints, vocabulary: Vocabulary) -> Floats:
@@ -122,9 +136,11 @@ def with_terms(model: Model, ids: Iterable[int] | None = None) -> Model:
     """The model with fresh terms for these topics, or for all, from its tally alone. An empty topic gets none."""
     rate, tally = rates(model), model.tally
     overall = (tally.terms.sum(axis=0).astype(np.float32) + 1) / (int(tally.documents.sum()) + 1)
-    relevance = np.log(
-        np.maximum(rate, 1e-9) * np.maximum(np.log(np.maximum(rate, 1e-9) / overall), 0.01) ** 2
-    )
+    own = tally.terms.astype(np.float32).toarray() / np.maximum(tally.documents, 1, dtype=np.float32)[:, None]
+    weights = model.membership.multiply(tally.documents).astype(np.float32).tocsr()
+    mean = weights @ (own + 0.1 * overall) ** BREADTH / np.maximum(weights.sum(axis=1), 1)[:, None]
+    shared = np.maximum(mean ** (1 / BREADTH), 1e-9)
+    relevance = np.log(shared * np.maximum(np.log(shared / overall), 0.01) ** 2)
     ranked = choose_terms(model.taxonomy, relevance, model.tokenizer.vocabulary)
     wanted = set(model.taxonomy.ids if ids is None else ids)
     held = {id: [t for t in ranked[id] if rate[row, t]] for row, id in enumerate(ranked) if id in wanted}

@@ -16,9 +16,10 @@ NEIGHBOURS = 20
 SMOOTHINGS = 8
 SURPLUS = 3
 """k-means finds this many times the clusters wanted. It cuts evenly, and merging restores the true sizes."""
-SMALLEST = 0.2
+SMALLEST = 0.25
 """A cluster under this share of the mean size is merged first."""
-POWER = 0.75
+POWER = 0.8
+"""The links between two clusters are divided by this power of each one's size. Below 1, large topics stay whole."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def cluster_documents(features: Features, idf: Floats, count: int, rng: np.rando
     )
     for _ in range(int(np.clip(mean_size / 20, 1, SMOOTHINGS))):
         vectors = unit(product(walk, vectors))
-    labels, _ = kmeans(vectors, round(count * np.clip(mean_size / 60, 1, SURPLUS)), rng)
+    labels, _ = kmeans(vectors, round(count * np.clip(mean_size / 100, 1, SURPLUS)), rng)
     return Clustering(_merged(np.unique(labels, return_inverse=True)[1], links, count), walk)
 
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from boxwood.errors import BoxwoodError, did_you_mean
 
@@ -94,8 +90,8 @@ class Taxonomy:
             return self._by_id[key]
         if key in self._by_path:
             return self._by_path[key]
-        if key.isdecimal() and int(key) in self._by_id:
-            return self._by_id[int(key)]
+        if (number := key.removeprefix("#")).isdecimal() and int(number) in self._by_id:
+            return self._by_id[int(number)]
         wanted = key.strip().casefold()
         found = [
             topic
@@ -126,13 +122,6 @@ class Taxonomy:
     def at_level(self, level: int) -> list[Topic]:
         """The tree cut at a level: its topics there, and the leaves of the branches that end above it."""
         return [t for t in self if t.level == level or (t.level < level and t.id not in self._children)]
-
-    @cached_property
-    def paths(self) -> NDArray[np.object_]:
-        """Each id's path, and an empty string for a number that is no topic's id."""
-        return np.array(
-            [self._by_id[id].path if id in self._by_id else "" for id in range(self.next_id)], object
-        )
 
     @property
     def ids(self) -> list[int]:
