@@ -28,7 +28,9 @@ TREE = Taxonomy(
         Topic(4, 3, "other", seeds=("olive oil", "bread")),
     ]
 )
-names = st.text(st.sampled_from("\"'\\<>&#;`*_$[]\n\r%/: a中") | st.characters(codec="utf-8")).filter(str.strip)
+names = st.text(st.sampled_from("\"'\\<>&#;`*_$[]\n\r%/: a中") | st.characters(codec="utf-8")).filter(
+    str.strip
+)
 
 
 @pytest.fixture(scope="module")

@@ -86,7 +86,7 @@ def test_each_topic_is_named_in_the_light_of_its_parent_and_siblings(model, serv
     last = server.requests[-1]
     assert (last["path"], last["model"], last["key"]) == ("/v1/chat/completions", "tiny", f"Bearer {KEY}")
     for part in ("Parent: Name 1", "- Name 2 (", "puppy"):
-        assert part in last["messages"][1]["content"]
+        assert part in last["messages"][-1]["content"]
 
 
 def test_texts_are_sent_only_when_asked_for(model, server):
@@ -116,6 +116,19 @@ def test_a_server_that_takes_no_schema_is_asked_without_one(model, server):
     top = name_topics(model, server.url, "tiny").taxonomy[1]
     assert (top.name, top.description) == ("Pets", "At home.")
     assert ["response_format" in request for request in server.requests] == [True, False, False, False]
+
+
+def test_a_long_description_keeps_the_sentences_that_fit(model, server):
+    server.script.append(said(json.dumps({"name": "Pets", "description": f"Cats. Dogs. {'So on ' * 50}."})))
+    assert name_topics(model, server.url, "tiny").taxonomy[1].description == "Cats. Dogs."
+
+
+def test_a_server_on_this_computer_is_not_reached_through_a_proxy(model, server, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("no_proxy", "")
+    name_topics(model, server.url, "tiny")
+    # A proxy would be asked for the whole address.
+    assert {request["path"] for request in server.requests} == {"/v1/chat/completions"}
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_split_needs_a_corpus(model):
 def test_the_command_writes_the_same_page(model, rows, full_report, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_model(model, "Topics.boxwood")
-    rows.write_csv("texts.csv")
-    command = "report Topics.boxwood texts.csv --by region -o page.html"
+    rows.write_parquet("texts.parquet")
+    command = "report Topics.boxwood texts.parquet --by region -o page.html"
     assert CliRunner().invoke(build_app(), command).exit_code == 0
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == full_report.html

@@ -21,7 +21,7 @@ def test_the_unedited_outline_is_the_exported_one(changed, visit, download):
     assert download("Download outline") == to_outline(model.taxonomy)
 
 
-def test_an_edited_outline_can_be_mined(page, download, model, rows, tmp_path):
+def test_an_edited_outline_can_be_mined(page, visit, download, model, rows, tmp_path):
     edit(page, "space", "Rename", "astronomy")
     edit(page, "cooking", "Move", "science")
     edit(page, "tennis", "Merge", "hockey")
@@ -38,6 +38,10 @@ def test_an_edited_outline_can_be_mined(page, download, model, rows, tmp_path):
     mined = load_model(new).taxonomy
     assert [leaf.path for leaf in mined.leaves] == ["science/astronomy", "science/cooking", "sport/hockey"]
     assert mined["astronomy"].size >= 60 and mined["hockey"].size >= 50
+
+    visit(report(load_model(new)).html).get_by_role("treeitem", name="astronomy").click()
+    expect(page.locator("#panel").get_by_role("button", name="orbit")).to_be_visible()
+    expect(page.get_by_role("heading", name="Boxes")).to_have_count(0)
 
 
 def test_any_new_name_is_read_back(page, download, tmp_path):

@@ -48,7 +48,9 @@ def test_the_panel_tells_of_the_chosen_topic(page):
     expect(panel.get_by_role("img", name="The peak is 100% in 2021")).to_be_visible()
     panel.get_by_role("button", name="Texts", exact=True).click()
     expect(panel.get_by_role("img", name="The peak is 30 in 2024")).to_be_visible()
-    expect(panel.get_by_role("img", name="100% of it lies in science. 50% of it lies in sport")).to_be_visible()
+    expect(
+        panel.get_by_role("img", name="100% of it lies in science. 50% of it lies in sport")
+    ).to_be_visible()
 
 
 def test_search_finds_names_and_terms_whatever_their_accents(page):
@@ -74,6 +76,16 @@ def test_the_outline_works_by_keyboard(page):
     expect(page.get_by_role("treeitem", name="ice, 30 texts")).to_be_focused()
 
 
+def test_a_screen_reader_hears_what_changed(page):
+    page.get_by_role("searchbox").fill("puck")
+    expect(page.locator("#spoken")).to_have_text("1 topic found")
+    page.locator(".cell[aria-label^=sport]").press("Enter")
+    page.keyboard.press("Space")
+    expect(page.locator("#spoken")).to_have_text("Showing sport › hockey.")
+    expect(page.locator(".cell[aria-current]")).to_be_focused()
+    expect(page.locator("blockquote").first).to_have_attribute("lang", "en")
+
+
 def test_the_map_puts_each_term_by_its_topic(page):
     page.get_by_role("button", name="Map").click()
     expect(page.locator(".dot")).to_have_count(25)
@@ -83,7 +95,7 @@ def test_the_map_puts_each_term_by_its_topic(page):
     leaves = {tip[0]: (box["x"], box["y"]) for tip, box in marks if len(tip) == 3 and tip[2]}
     for tip, box in marks:
         if len(tip) == 2:
-            assert min(leaves, key=lambda name: math.dist(leaves[name], (box["x"], box["y"]))) == tip[1]  # noqa: B023
+            assert min(leaves, key=lambda name: math.dist(leaves[name], (box["x"], box["y"]))) == tip[1]
 
 
 def test_topics_stand_side_by_side_over_time_and_by_a_column(page):
@@ -94,7 +106,9 @@ def test_topics_stand_side_by_side_over_time_and_by_a_column(page):
 
 
 def test_markup_stays_text_in_the_page_and_in_its_pictures(changed, rows, visit, download):
-    model = changed({2: {"name": MARKUP, "terms": ("<i>\x01", "مدار"), "weights": (1, 1), "description": MARKUP}})
+    model = changed(
+        {2: {"name": MARKUP, "terms": ("<i>\x01", "مدار"), "weights": (1, 1), "description": MARKUP}}
+    )
     marked_up = rows.with_columns(pl.col("text") + MARKUP, region=pl.lit(MARKUP))
     page = visit(report(model, open_corpus(marked_up), by="region", title=MARKUP).html, 1900)
     page.get_by_role("treeitem", name="onerror").click()
@@ -114,6 +128,22 @@ def test_a_phone_gets_everything_without_scrolling_sideways(changed, visit):
         page.get_by_role("treeitem", name=name).click()
         expect(page.locator("#panel h2 bdi")).to_have_css("direction", direction)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_search_on_a_phone_lists_what_it_finds(full_report, visit):
+    page = visit(full_report.html, 360)
+    page.get_by_role("searchbox").fill("puck")
+    expect(page.get_by_role("treeitem", name="hockey")).to_be_visible()
+
+
+def test_every_picture_downloads(page, download):
+    page.get_by_role("treeitem", name="hockey").click()
+    for picture in ("Over time", "Terms", "By region"):
+        assert ElementTree.fromstring(download(f"Download {picture} as SVG")).findall(".//{*}text")
+    for picture in ("Map", "Trends"):
+        page.get_by_role("button", name=picture, exact=True).click()
+        page.wait_for_selector("#picture svg")
+        assert "tennis" in ElementTree.fromstring(download(f"Download {picture} as SVG")).itertext()
 
 
 def test_the_theme_can_be_switched(page):

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from boxwood.errors import BoxwoodError
-from boxwood.files import Location, writing
-from boxwood.model import Model
+from boxwood.files import Location, failing, is_url, writing
 from boxwood.taxonomy import Taxonomy
+
+if TYPE_CHECKING:
+    from boxwood.model import Model
 
 KEYWORDS = 10
 
@@ -20,8 +21,8 @@ def _token(text: str) -> str:
 
 def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
     """`label_hier.txt` and `keywords.txt`. Names must differ, so a repeated one gets its id."""
-    if folder == "-":
-        raise BoxwoodError("WeSHClass reads two files. Name a folder for them with -o.")
+    if folder == "-" or is_url(folder):
+        raise BoxwoodError("WeSHClass reads two files. Name a folder on this computer for them with -o.")
     uses = Counter(["ROOT", *(_token(topic.name) for topic in taxonomy)])
     names: dict[int | None, str] = {None: "ROOT"}
     for topic in taxonomy:
@@ -38,23 +39,21 @@ def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
         f"{names[leaf.id]}\t{' '.join(map(_token, leaf.seeds or leaf.terms[:KEYWORDS] or [leaf.name]))}"
         for leaf in taxonomy.leaves
     )
-    try:
-        Path(folder).mkdir(exist_ok=True)
-    except OSError as error:
-        raise BoxwoodError(f"Cannot make the folder {folder}: {error.strerror}. Check the path.") from error
+    with failing("make the folder", folder):
+        Path(folder).expanduser().mkdir(exist_ok=True)
     with writing(Path(folder, "label_hier.txt")) as first, writing(Path(folder, "keywords.txt")) as second:
         first.write(_lines(hierarchy).encode())
         second.write(_lines(keywords).encode())
 
 
-def to_word2vec(model: Model) -> str:
+def to_word2vec(model: "Model") -> str:
     """A unit vector for each term, then for each topic, whose key is `/` and its path."""
     geometry = model.geometry
     keys = [*model.tokenizer.vocabulary.terms, *(f"/{topic.path}" for topic in model.taxonomy)]
-    points = geometry.points(np.concatenate([geometry.terms, geometry.of(model.taxonomy.ids)]))
-    row = " %.5f" * points.shape[1]
-    vectors = {_token(key): row % tuple(point) for key, point in zip(keys, points.tolist(), strict=True)}
-    return _lines([f"{len(vectors)} {points.shape[1]}", *(key + vector for key, vector in vectors.items())])
+    points = [*geometry.points(geometry.terms), *geometry.points(geometry.of(model.taxonomy.ids))]
+    row = " %.5f" * len(points[0])
+    vectors = {_token(key): row % tuple(point.tolist()) for key, point in zip(keys, points, strict=True)}
+    return _lines([f"{len(vectors)} {len(points[0])}", *(key + vector for key, vector in vectors.items())])
 
 
 def _lines(lines: Iterable[str]) -> str:

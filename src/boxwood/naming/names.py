@@ -77,5 +77,6 @@ def _named(
             return taxonomy.changed(
                 {topic.id: {"name": name, "description": description, "named_by_user": True}}
             )
-    log.warning(f"No usable answer came for {topic.path!r}, which stays as it is.")
+    complaint = messages[-1]["content"]
+    log.warning(f"No usable answer came for {topic.path!r}, which stays as it is. Of the last: {complaint}")
     return None

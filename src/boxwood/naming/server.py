@@ -9,7 +9,7 @@ from time import sleep
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import SplitResult, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
@@ -18,6 +18,7 @@ KEY = "BOXWOOD_API_KEY"
 TRIES = 6
 MAX_WAIT = 120
 MAX_REPLY = 1 << 20
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _OUT_OF_CREDIT = re.compile("insufficient_quota|credit_balance|spend_limit|usage_limit")
 _CHECK_KEY = f"Put a key that may use this model in the environment variable {KEY}."
 _REMEDIES = {
@@ -49,6 +50,8 @@ class Server:
         path = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._url = address._replace(path=f"{path}/chat/completions").geturl()
         self._key = key_for(address)
+        # What is meant for this computer must not leave it through the system's proxy.
+        self._opener = build_opener(_NoRedirects, ProxyHandler({} if address.hostname in LOOPBACK else None))
         self._takes_options = True
 
     def reply(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> str:
@@ -77,7 +80,7 @@ class Server:
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
         request = Request(self._url, json.dumps(asked).encode(), headers)
         try:
-            with build_opener(_NoRedirects).open(request, timeout=self.timeout) as response:
+            with self._opener.open(request, timeout=self.timeout) as response:
                 return response.read(MAX_REPLY)
         except HTTPError as error:
             with error:
@@ -138,8 +141,8 @@ def key_for(address: SplitResult) -> str:
     key = (os.environ.get(KEY) or theirs).strip()
     if not re.fullmatch(r"[!-~]*", key):
         raise BoxwoodError(f"The key holds a space or a character that no key has. Set {KEY} again.")
-    if key and address.scheme == "http" and address.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if key and address.scheme == "http" and address.hostname not in LOOPBACK:
         raise BoxwoodError(
-            f"Over http:// others on the network could read the key. Use https:// or a tunnel, or unset {KEY}."
+            f"Over http:// the network could read the key. Use https:// or a tunnel, or unset {KEY}."
         )
     return key

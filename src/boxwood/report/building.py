@@ -28,6 +28,7 @@ def report(
     """The explorer. A corpus adds typical `texts` to each topic, a trend, and a split for each of `by`."""
     taxonomy = model.taxonomy
     data: dict[str, Any] = {
+        "language": model.tokenizer.stems.language,
         "maxDepth": MAX_DEPTH,
         "termPoints": term_points(model),
         "trend": None,

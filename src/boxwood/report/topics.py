@@ -51,9 +51,7 @@ def topic_data(
             "point": point,
             "box": _sides(row) if isinstance(geometry, Boxes) else None,
         }
-        for topic, line, row, point in zip(
-            taxonomy, lines, rows, _packed(geometry, rows), strict=False
-        )
+        for topic, line, row, point in zip(taxonomy, lines, rows, _packed(geometry, rows), strict=False)
     ]
     return [root, *topics]
 

@@ -72,9 +72,7 @@ function askTopic(question, verb, topics, act) {
       : topics;
     fill(
       list,
-      offered.map(({ id }) =>
-        html("option", { value: id }, optionText(id)),
-      ),
+      offered.map(({ id }) => html("option", { value: id }, optionText(id))),
     );
     list.selectedIndex = 0;
   }

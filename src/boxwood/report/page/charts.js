@@ -11,14 +11,14 @@ export const AXIS = { size: 11 };
 const THIN_PERIOD = 20;
 
 /** The positions of a split's values: all in their order, or of many those with the most texts. */
-export function chiefValues(counts, most = 12) {
+export function chiefValues(counts, most) {
   const all = [...counts.keys()];
   return all.length <= most
     ? all
     : all
         .filter((i) => counts[i])
         .sort((a, b) => counts[b] - counts[a])
-        .slice(0, most - 2);
+        .slice(0, most);
 }
 
 /** A row is `{ name, value, figure }`, and may have `press`, `tip`, `colour`, `isMarked` and a `mark` to compare with. */
@@ -41,7 +41,8 @@ export function barList(title, rows, width, colour) {
         rx: 4,
         fill: row.colour ?? colour,
       }),
-      row.mark > 0 && svg("rect", { class: "mark", x: row.mark * scale - 1, y: y + 17, width: 2, height: 4 }),
+      row.mark > 0 &&
+        svg("rect", { class: "mark", y: y + step - 5, width: row.mark * scale, height: 2, rx: 1 }),
       label(clipped(row.name, room - 12, BODY), 7, y + 15, { ...BODY, weight: row.isMarked && 700 }),
       label(row.figure, width - 2, y + 15, { size: 12 }, { class: "quiet", "text-anchor": "end" }),
     );

@@ -6,6 +6,8 @@ import { picture, pressable, svg } from "./dom.js";
 import { select, state } from "./state.js";
 import { clipped, counted, label, largest, percent, widthOf, wrapped } from "./text.js";
 
+export const MOST_COLUMNS = 24;
+
 export function trends(width, height) {
   const left = Math.min(width * 0.36, 200);
   const [rows, bottom] = topicRows(24, height, left, width, 46, (id, y, tall) => {
@@ -25,9 +27,9 @@ export function trends(width, height) {
 export function crossTable(split, available, height) {
   const { tree, branch } = state;
   const left = Math.min(available * 0.36, 200);
-  const values = chiefValues(tree.counts(branch, split));
+  const values = chiefValues(tree.counts(branch, split), MOST_COLUMNS);
   const names = values.map((value) => split.labels[value]);
-  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 40), 130);
+  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 38), 130);
   const width = left + step * names.length;
   const countsOf = (id) => tree.counts(id, split, values);
   const totals = countsOf(ROOT);

@@ -1,8 +1,6 @@
 // What `boxwood report` wrote into the page. It never changes: edits are made to a `Tree`.
 
-import { byId } from "./dom.js";
-
-export const data = JSON.parse(byId("data").textContent);
+export const data = JSON.parse(document.getElementById("data").textContent);
 export const ROOT = 0;
 
 /** A packed row of the model's geometry, as a unit vector. */

@@ -1,5 +1,7 @@
 // Elements are built here and nowhere else, never from markup, so that a user's text stays text.
 
+import { data } from "./data.js";
+
 export const byId = (id) => document.getElementById(id);
 
 /** `html("p", { class: "note", onclick }, "words", child)`. Whatever is null or false is left out. */
@@ -20,11 +22,23 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A user's words, which keep their own direction of writing. */
-export const words = (text) => html("bdi", {}, text);
+/** What holds the user's words. Their language chooses a screen reader's voice, and Chinese or Japanese glyphs. */
+export const THEIRS = { lang: data.language, dir: "auto" };
+export const words = (text) => html("bdi", THEIRS, text);
 
 export const picture = (width, height, attributes, ...children) =>
-  svg("svg", { class: "picture", width, height, viewBox: `0 0 ${width} ${height}`, ...attributes }, children);
+  svg(
+    "svg",
+    {
+      class: "picture",
+      lang: data.language,
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      ...attributes,
+    },
+    children,
+  );
 
 /** The attributes that make a shape act as a button. */
 export const pressable = (label, press, inTabOrder = true) => ({
@@ -38,6 +52,9 @@ export const pressable = (label, press, inTabOrder = true) => ({
     press();
   },
 });
+
+/** Words for a screen reader alone. */
+export const speak = (text) => fill(byId("spoken"), text);
 
 let toastTimer;
 
@@ -55,7 +72,7 @@ export function showTip({ target, clientX, clientY, pointerType }) {
   if (tip.hidden) return;
   fill(
     tip,
-    text.split("\n").map((line) => html("p", { dir: "auto" }, line)),
+    text.split("\n").map((line) => html("p", THEIRS, line)),
   );
   const left = Math.min(clientX + 14, innerWidth - tip.offsetWidth - 8);
   const below = clientY + 18 + tip.offsetHeight < innerHeight;

@@ -70,6 +70,8 @@ function takingTurns(first, second, key) {
   return items.filter((item, i) => items.findIndex((other) => key(other) === key(item)) === i);
 }
 
+export const MINING = "boxwood mine CORPUS --tree outline.txt --from MODEL -o NEW";
+
 /** The tree as `mine --tree` reads it. A topic that kept its words has the line that `export` writes. */
 export function outlineOf(tree) {
   const written = (text) => (/^\p{L}[\p{L}\p{M}\p{N} ]*(?<! )$/u.test(text) ? text : JSON.stringify(text));

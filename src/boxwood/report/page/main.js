@@ -1,12 +1,12 @@
 // Draws the page whenever its state changes, and wires up the header and the keys.
 
 import { ROOT } from "./data.js";
-import { announce, byId, fill, html, showTip } from "./dom.js";
+import { announce, byId, fill, html, showTip, speak } from "./dom.js";
 import { save } from "./download.js";
-import { outlineOf } from "./edits.js";
+import { MINING, outlineOf } from "./edits.js";
 import { drawOutline } from "./outline.js";
 import { drawPanel } from "./panel.js";
-import { drawStage } from "./stage.js";
+import { drawStage, hasSide } from "./stage.js";
 import { redo, select, state, undo, update, updates } from "./state.js";
 import { counted, largest } from "./text.js";
 
@@ -26,6 +26,8 @@ function drawPage() {
   if (state.selected !== lastSelected) {
     byId("panel").scrollTop = 0;
     reveal(byId("outline").querySelector("[aria-selected=true]"));
+    // A row of the outline speaks for itself, by taking the focus.
+    if (region !== byId("outline")) speak(`Showing ${state.tree.path(state.selected)}.`);
   }
   lastSelected = state.selected;
 }
@@ -71,7 +73,10 @@ function onKey(event) {
   action();
 }
 
-byId("search").oninput = ({ target }) => update({ query: target.value });
+byId("search").oninput = ({ target }) => {
+  update({ query: target.value, view: hasSide.matches ? state.view : "Outline" });
+  speak(state.matches && byId("found").textContent);
+};
 byId("search").onkeydown = ({ key, isComposing }) => {
   if (key === "Enter" && !isComposing && state.matches?.size) select([...state.matches.keys()][0]);
   if (key === "ArrowDown") byId("outline").querySelector("[tabindex='0']").focus();
@@ -88,10 +93,7 @@ byId("theme").onclick = () => {
 byId("download").onclick = () => {
   save("outline.txt", "text/plain", outlineOf(state.tree));
   update({ downloaded: state.tree });
-  announce(
-    "To file the texts in it: ",
-    html("code", {}, "boxwood mine CORPUS --tree outline.txt --from MODEL -o NEW"),
-  );
+  announce("To file the texts in it: ", html("code", {}, MINING));
 };
 
 addEventListener("keydown", onKey);

@@ -1,7 +1,7 @@
 // The collapsible outline, with the keys of a tree view. Dragging a topic onto another moves it there.
 
 import { askRename, drop, remove } from "./actions.js";
-import { ROOT } from "./data.js";
+import { ROOT, data } from "./data.js";
 import { byId, fill, html, words } from "./dom.js";
 import { isDimmed, select, state, update } from "./state.js";
 import { counted, number } from "./text.js";
@@ -52,6 +52,7 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
   }
   const attributes = {
     role: "treeitem",
+    lang: id !== ROOT && data.language,
     class: isDimmed(id) && "dimmed",
     style: `--level: ${Math.max(tree.level(id) - 1, 0)}; --colour: ${tree.colour(id)}`,
     tabindex: isCurrent ? 0 : -1,
@@ -80,6 +81,7 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
       words(name),
       hits.length > 0 && html("small", {}, words(hits.join(", "))),
     ),
+    " ",
     html("span", { class: "figure" }, number(tree.size(id))),
   );
 }
@@ -98,7 +100,7 @@ function onRowKey(event, rows, place, folds) {
     Enter: () => (folds && id === state.selected ? toggle(id) : select(id)),
     F2: () => id !== ROOT && askRename(id),
     Delete: () => id !== ROOT && remove(id),
-  }[event.key];
+  }[event.key === " " ? "Enter" : event.key];
   if (!action) return;
   event.preventDefault();
   action();

@@ -4,14 +4,18 @@ import { askMerge, askMove, askRename, remove } from "./actions.js";
 import { boxChart } from "./boxes.js";
 import { barList, chiefValues, measureSwitch, trendChart } from "./charts.js";
 import { ROOT, data } from "./data.js";
-import { byId, fill, html, words } from "./dom.js";
+import { THEIRS, byId, fill, html, words } from "./dom.js";
 import { saveButton } from "./download.js";
+import { MINING } from "./edits.js";
 import { nearest } from "./geometry.js";
 import { select, state, update } from "./state.js";
 import { counted, number, percent, sum } from "./text.js";
 import { tipOf } from "./treemap.js";
 
 const FIRST_TERMS = 10;
+const MOST_VALUES = 12;
+/** A smaller cosine is mostly chance. */
+const NEAR = 0.05;
 let allTerms = false;
 
 export function drawPanel() {
@@ -61,7 +65,7 @@ function panelHead({ id, parent, name, description, code, own }) {
       words(tree.path(parent)),
     ),
     heading,
-    description && html("p", { dir: "auto", class: "description" }, description),
+    description && html("p", { ...THEIRS, class: "description" }, description),
     html(
       "p",
       { class: "facts" },
@@ -144,7 +148,7 @@ function textsPart({ texts }) {
   const quote = (parts) =>
     html(
       "blockquote",
-      { dir: "auto" },
+      THEIRS,
       parts.map((part, i) => (i % 2 ? html("mark", {}, part) : part)),
     );
   return html(
@@ -165,7 +169,7 @@ function trendPart({ id }, width) {
 function splitParts({ id }, width) {
   return data.splits.map((split) => {
     const [counts, totals] = [state.tree.counts(id, split), state.tree.counts(ROOT, split)];
-    const rows = chiefValues(counts).map((i) => {
+    const rows = chiefValues(counts, MOST_VALUES).map((i) => {
       const name = split.labels[i];
       const [value, overall] = [counts[i] / sum(counts) || 0, totals[i] / sum(totals)];
       const tip = `${name}\n${counted(counts[i], "text")}\n${percent(value)} here, ${percent(overall)} of all texts`;
@@ -174,7 +178,7 @@ function splitParts({ id }, width) {
     const title = `By ${split.name}`;
     const explanation = note(
       rows.length < counts.length && `The commonest here, of ${counted(counts.length, "value")}. `,
-      id !== ROOT && "A tick marks the share among all texts.",
+      id !== ROOT && "A grey line is the share among all texts.",
     );
     return chartPart(title, barList(title, rows, width, state.tree.colour(id)), explanation);
   });
@@ -183,7 +187,7 @@ function splitParts({ id }, width) {
 function nearestPart({ id }, width) {
   const { tree } = state;
   const apart = nearest(tree, id).filter(
-    ({ topic, nearness }) => nearness > 0 && !tree.holds(id, topic.id) && !tree.holds(topic.id, id),
+    ({ topic, nearness }) => nearness > NEAR && !tree.holds(id, topic.id) && !tree.holds(topic.id, id),
   );
   const rows = apart.slice(0, 5).map(({ topic, nearness }) => topicRow(topic, nearness, nearness.toFixed(2)));
   return (
@@ -215,7 +219,11 @@ function helpPart() {
     ["Rename, move, merge or remove topics until the tree is yours. Every edit can be undone."],
     [
       "Download the outline. Whoever has Boxwood then files the texts in it:",
-      html("code", {}, "boxwood mine CORPUS -o NEW \\\n  --tree outline.txt \\\n  --from MODEL"),
+      html(
+        "code",
+        {},
+        MINING.split(" ").map((word) => [html("span", {}, word), " "]),
+      ),
     ],
   ];
   return html(

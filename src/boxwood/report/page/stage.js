@@ -1,7 +1,7 @@
 // The large picture, with the trail of the zoom and the choice of pictures above it.
 
 import { measureSwitch, segments } from "./charts.js";
-import { crossTable, trends } from "./compare.js";
+import { MOST_COLUMNS, crossTable, trends } from "./compare.js";
 import { data } from "./data.js";
 import { byId, fill, html, words } from "./dom.js";
 import { saveButton } from "./download.js";
@@ -23,17 +23,18 @@ const PICTURES = new Map([
 if (data.trend)
   PICTURES.set("Trends", [
     trends,
-    `By ${data.trend.every}. A row has its own scale. Pale bars rest on few texts.`,
+    `A share is of all texts in that ${data.trend.every}. A row has its own scale. Pale bars rest on few texts.`,
   ]);
 for (const split of data.splits) {
+  const cut = split.labels.length > MOST_COLUMNS ? " Only the values that are commonest here are shown." : "";
   PICTURES.set(`By ${split.name}`, [
     crossTable.bind(null, split),
-    "Of the texts in each column, the share in each topic.",
+    `Of the texts in each column, the share in each topic.${cut}`,
   ]);
 }
 
 // As in layout.css: on a narrower screen the outline takes turns with the pictures.
-const hasSide = matchMedia("(min-width: 1120px)");
+export const hasSide = matchMedia("(min-width: 1120px)");
 
 export function drawStage() {
   const names = [...(hasSide.matches ? [] : ["Outline"]), ...PICTURES.keys()];

@@ -5,19 +5,19 @@ import { announce } from "./dom.js";
 import { matching } from "./search.js";
 import { Tree } from "./tree.js";
 
-const fitted = new Tree(data.topics.map((topic) => ({ ...topic, members: [topic.id] })));
+const original = new Tree(data.topics.map((topic) => ({ ...topic, members: [topic.id] })));
 const FIRST_ROWS = 50;
 
 /** As many whole levels as make a short outline. */
 function openAtFirst(level = 1) {
-  const shown = fitted.topics.filter(({ id }) => fitted.level(id) <= level + 1);
+  const shown = original.topics.filter(({ id }) => original.level(id) <= level + 1);
   if (shown.length <= FIRST_ROWS && level < data.maxDepth) return openAtFirst(level + 1);
-  return new Set(shown.map(({ id }) => id).filter((id) => fitted.level(id) < level));
+  return new Set(shown.map(({ id }) => id).filter((id) => original.level(id) < level));
 }
 
 export const state = {
-  tree: fitted,
-  downloaded: fitted,
+  tree: original,
+  downloaded: original,
   past: [],
   future: [],
   selected: ROOT,

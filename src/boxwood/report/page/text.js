@@ -18,10 +18,18 @@ const wordBreaks = new Intl.Segmenter("en", { granularity: "word" });
 const letterBreaks = new Intl.Segmenter("en");
 const pieces = (text, breaks) => Array.from(breaks.segment(text), (piece) => piece.segment);
 
+export const wordsOf = (text) => pieces(text, wordBreaks);
+
 /** A font is `{ size, weight }`. */
 export function widthOf(text, { size, weight = 400 }) {
   ruler.font = `${weight} ${size}px ${family}`;
   return ruler.measureText(text).width;
+}
+
+/** The font, made up to a sixth smaller if one of the texts is too wide in it. */
+export function fitted(texts, width, font) {
+  const fit = (0.98 * width) / largest(texts.map((text) => widthOf(text, font)));
+  return { ...font, size: Math.max(font.size * Math.min(Math.max(fit, 5 / 6), 1), 10) };
 }
 
 /** The text, cut short with an ellipsis if it is too wide. */
@@ -38,7 +46,7 @@ export function clipped(text, width, font) {
 /** The text broken between words into at most this many lines. */
 export function wrapped(text, width, most, font) {
   const lines = [""];
-  for (const word of pieces(text, wordBreaks)) {
+  for (const word of wordsOf(text)) {
     const line = lines.at(-1);
     const breaks =
       line && lines.length < most && /^[\p{L}\p{N}&(]/u.test(word) && widthOf(line + word, font) > width;

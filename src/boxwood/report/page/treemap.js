@@ -4,7 +4,18 @@ import { ROOT } from "./data.js";
 import { picture, pressable, svg } from "./dom.js";
 import { wideTiles } from "./squarify.js";
 import { select, state } from "./state.js";
-import { clipped, counted, label, largest, number, percent, widthOf, wrapped } from "./text.js";
+import {
+  clipped,
+  counted,
+  fitted,
+  label,
+  largest,
+  number,
+  percent,
+  widthOf,
+  wordsOf,
+  wrapped,
+} from "./text.js";
 
 const SMALL = { size: 11 };
 /** Where each topic was last drawn, so that a zoom can start from there. */
@@ -62,7 +73,7 @@ function cell(topic, tile, depth, tiles) {
   // Deeper down, a group opens only if its children's names will mostly fit.
   const roomEach = (inside.width * inside.height) / tree.children(id).length;
   const isOpen =
-    !tree.isLeaf(id) && inside.width > 60 && inside.height > 30 && roomEach > (depth ? 7000 : 2800);
+    !tree.isLeaf(id) && inside.width > 60 && inside.height > 30 && roomEach > (depth ? 7000 : 3400);
   const standsFor = isOpen ? [topic] : tree.subtree(id);
   const classes = {
     cell: true,
@@ -74,6 +85,7 @@ function cell(topic, tile, depth, tiles) {
     class: Object.keys(classes)
       .filter((name) => classes[name])
       .join(" "),
+    "aria-current": id === selected && "true",
     "data-key": `cell ${id}`,
     "data-tip": tipOf(id),
     ...pressable(`${topic.name}, ${tree.sizeInWords(id)}`, () => select(id, { inPlace: true }), depth === 0),
@@ -86,7 +98,7 @@ function cell(topic, tile, depth, tiles) {
 }
 
 function groupLabel({ id, name }, { x, y, width }, head, depth) {
-  const font = depth ? { size: 12, weight: 600 } : { size: 14, weight: 700 };
+  const font = fitted([name], width - 14, depth ? { size: 12, weight: 600 } : { size: 14, weight: 700 });
   const size = number(state.tree.size(id));
   const hasRoom = widthOf(name, font) + widthOf(size, SMALL) + 26 < width;
   const baseline = y + head / 2 + 4.5;
@@ -99,9 +111,11 @@ function groupLabel({ id, name }, { x, y, width }, head, depth) {
 /** The name, and then the size and the terms, as far as there is room. */
 function leafLabel(topic, { x, y, width, height }, depth) {
   const size = Math.round(Math.min(Math.max(Math.min(width / 8.5, height / 4.5), 10), depth ? 12 : 14));
-  const font = { size, weight: size > 10 ? 600 : 500 };
   const pad = size > 10 ? size * 0.6 : 4;
   const [left, room, leading] = [x + pad, width - 2 * pad, size * 1.2];
+  const font = fitted(wordsOf(topic.name), room, { size, weight: 600 });
+  const isTooNarrow = wordsOf(topic.name).some((word) => widthOf(word, font) > room);
+  if (isTooNarrow && height > 1.4 * width) return uprightLabel(topic.name, { x, y, width, height });
   const most = Math.floor((height - pad) / leading);
   if (most < 1 || room < 28) return [];
   const name = wrapped(topic.name, room, Math.min(most, 4), font);
@@ -124,6 +138,15 @@ function leafLabel(topic, { x, y, width, height }, depth) {
   ];
 }
 
+/** A name that runs down a tall tile, as on a book's spine. */
+function uprightLabel(name, { x, y, width, height }) {
+  const [font, leading] = [{ size: 10.5, weight: 600 }, 13];
+  if (width < leading || height < 40) return [];
+  const lines = wrapped(name, height - 10, Math.floor(width / leading), font);
+  const transform = `translate(${x + width / 2} ${y + 6}) rotate(90)`;
+  return lines.map((line, i) => label(line, 0, (i - lines.length / 2) * leading + 10, font, { transform }));
+}
+
 /** The best terms that the name does not hold, broken only between terms. */
 function termLines({ name, terms }, width) {
   const lines = [];
@@ -138,8 +161,9 @@ function termLines({ name, terms }, width) {
 /** In a large tile the terms have bars, so that siblings can be compared at a glance. */
 function termBars({ id, terms }, { x, y, width, height }) {
   const [step, font] = [21, { size: 12 }];
-  const columns = Math.min(Math.max(Math.floor(width / 170), 1), 3);
-  const rows = Math.min(Math.floor(height / step), Math.ceil(terms.length / columns));
+  const most = Math.floor(height / step);
+  const columns = Math.max(Math.min(Math.floor(width / 130), Math.ceil(terms.length / most)), 1);
+  const rows = Math.min(most, Math.ceil(terms.length / columns));
   const across = (width + 10) / columns - 10;
   const longest = largest(terms.map(([, weight]) => weight)) || 1;
   return terms.slice(0, rows * columns).map(([term, weight], i) => {
