@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,7 @@ from boxwood.cli.app import build_app
 from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
 from boxwood.export import export
+from boxwood.export.formats import FORMATS
 from boxwood.export.mermaid import to_mermaid
 from boxwood.export.skos import to_skos
 from boxwood.model import save_model
@@ -44,6 +47,22 @@ def test_json_goes_to_standard_output_by_default(model, tmp_path):
     save_model(model, tmp_path / "model")
     nodes = json.loads(CliRunner().invoke(build_app(), ["export", str(tmp_path / "model")]).stdout)["nodes"]
     assert [node["path"] for node in nodes] == [topic.path for topic in TREE]
+
+
+def test_the_command_writes_a_tree_without_any_numerical_library(model, tmp_path):
+    save_model(model, tmp_path / "model")
+    barred = "import sys; sys.modules.update(dict.fromkeys(['numpy', 'polars', 'rdflib']))"
+    command = [sys.executable, "-c", f"{barred}; from boxwood.cli import main; main()", "export", "model"]
+    written = subprocess.check_output([*command, "--format", "outline"], cwd=tmp_path)
+    assert written.startswith(b"deep space")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_command_can_write_over_its_last_export(model, tmp_path, monkeypatch, format):
+    monkeypatch.chdir(tmp_path)
+    save_model(model, "model")
+    command = f"export model --format {format} -o out{''.join(FORMATS[format][:1])}"
+    assert [CliRunner().invoke(build_app(), command).exit_code for _ in range(2)] == [0, 0]
 
 
 @pytest.mark.parametrize("name", ["tree.json", "tree.TXT"])

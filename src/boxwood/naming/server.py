@@ -74,7 +74,8 @@ class Server:
     def _post(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> bytes:
         asked: dict[str, Any] = {"model": self.llm, "messages": messages}
         if self._takes_options:
-            shape = {"name": "topic", "strict": True, "schema": schema}
+            # Not `strict`, under which a hosted server may refuse a schema that has lengths.
+            shape = {"name": "topic", "schema": schema}
             asked |= {"temperature": 0, "response_format": {"type": "json_schema", "json_schema": shape}}
         headers = {"Content-Type": "application/json", "User-Agent": "boxwood"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}

@@ -1,0 +1,86 @@
+"""How large the explorer is, how soon it opens, and what it costs beside `classify`.
+
+python benchmarks/explorer.py CORPORA [--corpus arxiv] [--leaves 150] [--model FILE]
+
+CORPORA holds NAME.parquet. Each time is the best of three, and a command's is that of the whole process.
+It needs Playwright, and Chromium on the PATH.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+from playwright.sync_api import sync_playwright
+
+REPEATS = 3
+PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+"""The page draws its tree before it has loaded, so the next frame shows it."""
+
+
+def boxwood(*words: object) -> tuple[float, float]:
+    """A command's wall and CPU seconds."""
+    start, before = perf_counter(), os.times()
+    command = [sys.executable, "-c", "from boxwood.cli import main; main()", *map(str, words)]
+    subprocess.run(command, check=True, capture_output=True)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return perf_counter() - start, cpu
+
+
+def opening(page: Path) -> tuple[float, float]:
+    """Seconds in a new tab until the tree is painted, and from asking for the map until it is drawn."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        trees, maps = [], []
+        for _ in range(REPEATS):
+            with browser.new_page(viewport={"width": 1440, "height": 900}) as tab:
+                tab.goto(page.as_uri())
+                trees.append(tab.evaluate(PAINTED) / 1000)
+                start = perf_counter()
+                tab.get_by_role("button", name="Map", exact=True).click()
+                tab.wait_for_function("() => document.querySelector('.dot')")
+                maps.append(perf_counter() - start)
+    return min(trees), min(maps)
+
+
+def measure(model: Path, corpus: Path, folder: Path) -> None:
+    pages = {"With the corpus": folder / "full.html", "Without": folder / "bare.html"}
+    commands = {
+        "`classify`, to CSV": ("classify", model, corpus, "-o", folder / "labels.csv"),
+        "`report`, with the corpus": ("report", model, corpus, "-o", pages["With the corpus"]),
+        "`report`, without": ("report", model, "-o", pages["Without"]),
+        "`export`, to JSON": ("export", model, "-o", folder / "tree.json"),
+    }
+    costs = {name: min(boxwood(*words) for _ in range(REPEATS)) for name, words in commands.items()}
+    classifying, _ = next(iter(costs.values()))
+    print(f"| On `{corpus.stem}` | Seconds | CPU seconds | Seconds ÷ `classify` |\n|---|---:|---:|---:|")
+    for name, (wall, cpu) in costs.items():
+        print(f"| {name} | {wall:.2f} | {cpu:.2f} | {wall / classifying:.2f} |")
+    print("\n| Page | MB | Seconds to open | Seconds to draw the map |\n|---|---:|---:|---:|")
+    for name, page in pages.items():
+        tree, map = opening(page)
+        print(f"| {name} | {page.stat().st_size / 1e6:.2f} | {tree:.2f} | {map:.2f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--corpus", default="arxiv")
+    parser.add_argument("--leaves", type=int, default=150)
+    parser.add_argument("--model", type=Path, help="A model of the corpus, to save discovering one.")
+    given = parser.parse_args()
+    corpus = given.corpora / f"{given.corpus}.parquet"
+    with tempfile.TemporaryDirectory() as folder:
+        model = given.model or Path(folder, "model.boxwood")
+        if not given.model:
+            boxwood("discover", corpus, "--leaves", given.leaves, "-o", model)
+        measure(model, corpus, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
