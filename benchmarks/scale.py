@@ -1,6 +1,6 @@
-"""Time and peak memory of whole commands as the corpus grows tenfold, and of one Dask worker against two.
+"""Time and peak memory of whole commands: against NMF, as the corpus grows tenfold, and on Dask workers.
 
-python benchmarks/scale.py CORPORA [--sizes 24000,240000,2400000] [--cluster-size 2400000]
+python benchmarks/scale.py CORPORA [--sizes 24000,240000,2400000] [--cluster-size 720000]
 
 Texts beyond arXiv's own are made by recombining its sentences within a category. Needs the extra `dask`,
 and Linux or macOS.
@@ -12,14 +12,19 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from distributed import Client, LocalCluster
+from distributed import LocalCluster
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from boxwood.corpus import write_table
+
+TOPICS = 50
 
 # A child's peak memory starts at its parent's, so each command is started by a small process of its own.
 LAUNCHER = """
@@ -52,19 +57,14 @@ def corpus(abstracts: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
         yield from texts.drop("index").head(size - made).iter_slices(20_000)
 
 
-def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, folder: Path) -> None:
-    """Every size is classified by the first size's model, so that only the corpus differs."""
-    texts, model, other = folder / "texts.parquet", folder / "model.boxwood", folder / "other.boxwood"
+def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, model: Path, folder: Path) -> None:
+    texts, other = folder / "texts.parquet", folder / "other.boxwood"
     commands = {
         "discover": [texts, "-o", other],
         "mine": [texts, "--tree", tree, "-o", other],
         "classify": [model, texts, "-o", folder / "labels.parquet"],
     }
-    # These runs also fill the cache of compiled kernels.
-    write_table(corpus(abstracts, sizes[0]), texts)
-    boxwood("discover", texts, "-o", model)
-    boxwood("mine", *commands["mine"])
-    print("| Command | Texts | Seconds | Times the size before | Peak MB |\n|---|---:|---:|---:|---:|")
+    print("\n| Command | Texts | Seconds | Times the size before | Peak MB |\n|---|---:|---:|---:|---:|")
     before: dict[str, float] = {}
     for size in sizes:
         write_table(corpus(abstracts, size), texts)
@@ -75,46 +75,77 @@ def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, folder: Path) 
             before[name] = seconds
 
 
-def workers(abstracts: pl.DataFrame, size: int, folder: Path) -> None:
-    texts, model, alone = folder / "texts.parquet", folder / "model.boxwood", folder / "alone"
+def nmf_seconds(source: Path, output: Path) -> float:
+    """From a file to a file of labels, with a model that is already fitted, imported and loaded."""
+    vectorizer = TfidfVectorizer(
+        stop_words="english", min_df=5, max_df=0.5, max_features=10_000, sublinear_tf=True
+    )
+    some = pl.read_parquet(source, n_rows=5_000)["text"]
+    nmf = NMF(TOPICS, init="nndsvd", random_state=0).fit(vectorizer.fit_transform(some))
+    began = time.perf_counter()
+    table = pl.read_parquet(source)
+    labels = nmf.transform(vectorizer.transform(table["text"])).argmax(axis=1)
+    table.with_columns(topic=labels).write_parquet(output)
+    return time.perf_counter() - began
+
+
+def comparisons(corpora: Path, model: Path, folder: Path) -> None:
+    """It leaves the model of `arxiv29`, with which every corpus is then classified."""
+    part, labels = corpora / "arxiv29.parquet", folder / "labels.parquet"
+    small, _ = boxwood("discover", part, "-o", folder / "other.boxwood")
+    large, _ = boxwood("discover", corpora / "arxiv.parquet", "-o", folder / "other.boxwood")
+    boxwood("discover", part, "--leaves", TOPICS, "-o", model)
+    ours, theirs = boxwood("classify", model, part, "-o", labels)[0], nmf_seconds(part, labels)
+    print("| Job | Seconds | Against | Seconds | Ratio |\n|---|---:|---|---:|---:|")
+    print(f"| discover, arxiv | {large:.1f} | discover, arxiv29 | {small:.1f} | {large / small:.1f} |")
+    print(
+        f"| TF-IDF and NMF.transform | {theirs:.1f} | classify, arxiv29 | {ours:.1f} | {theirs / ours:.1f} |"
+    )
+
+
+def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> None:
+    texts, few, alone, shared = (
+        folder / name for name in ("texts.parquet", "few.parquet", "alone", "shared")
+    )
     write_table(corpus(abstracts, size), texts)
-    write_table(corpus(abstracts, 20_000), folder / "few.parquet")
-    first, _ = boxwood("classify", model, texts, "-o", f"{alone}/", "--threads", 1)
-    print(f"\n| classify, {size:,} texts | Seconds | Times one worker | Same files |\n|---|---:|---:|---|")
-    print(f"| no cluster, one thread | {first:.1f} | | |")
+    boxwood("classify", model, texts, "-o", f"{alone}/")
+    print(f"\n| classify, {size:,} texts | Seconds | Times one worker | Same files as one process |")
+    print("|---|---:|---:|---|")
     # Polars would otherwise give each worker a thread for every core.
     os.environ["POLARS_MAX_THREADS"] = "1"
     times = []
-    for count in (1, 2):
-        with (
-            LocalCluster(
-                n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-            ) as cluster,
-            Client(cluster) as client,
-        ):
-            output = ["-o", f"{folder}/shared/", "--cluster", client.scheduler.address]
+    with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        output = ["-o", f"{shared}/", "--cluster", cluster.scheduler_address]
+        for count in (1, 2):
+            cluster.scale(count)
+            cluster.wait_for_workers(count)
             # A running cluster has already imported what it needs.
-            boxwood("classify", model, folder / "few.parquet", *output)
+            boxwood("classify", model, few, *output)
             times.append(boxwood("classify", model, texts, *output)[0])
-        same = all(
-            filecmp.cmp(part, folder / "shared" / part.name, shallow=False) for part in alone.iterdir()
-        )
-        print(
-            f"| {count} of one thread | {times[-1]:.1f} | {times[0] / times[-1]:.2f} | {same} |", flush=True
-        )
+            same = all(filecmp.cmp(part, shared / part.name, shallow=False) for part in alone.iterdir())
+            print(
+                f"| {count} of one thread | {times[-1]:.1f} | {times[0] / times[-1]:.2f} | {same} |",
+                flush=True,
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--sizes", default="24000,240000,2400000")
-    parser.add_argument("--cluster-size", type=int, default=2_400_000)
+    parser.add_argument("--cluster-size", type=int, default=720_000)
     arguments = parser.parse_args()
     abstracts = pl.read_parquet(arguments.corpora / "arxiv.parquet", columns=["text", "label"])
-    sizes = [int(size) for size in arguments.sizes.split(",")]
-    with tempfile.TemporaryDirectory() as folder:
-        growth(abstracts, sizes, arguments.corpora / "arxiv.tree.txt", Path(folder))
-        workers(abstracts, arguments.cluster_size, Path(folder))
+    tree = arguments.corpora / "arxiv.tree.txt"
+    with tempfile.TemporaryDirectory() as name:
+        folder, model = Path(name), Path(name, "model.boxwood")
+        write_table(corpus(abstracts, 12_000), folder / "few.parquet")
+        # These runs fill the cache of compiled kernels.
+        boxwood("discover", folder / "few.parquet", "-o", model)
+        boxwood("mine", folder / "few.parquet", "--tree", tree, "-o", model)
+        comparisons(arguments.corpora, model, folder)
+        growth(abstracts, [int(size) for size in arguments.sizes.split(",")], tree, model, folder)
+        workers(abstracts, arguments.cluster_size, model, folder)
 
 
 if __name__ == "__main__":

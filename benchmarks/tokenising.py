@@ -45,9 +45,8 @@ def compare(texts: pl.Series, runs: int) -> None:
     }
     for name, (ours, theirs, repeats) in jobs.items():
         (wall, processor), (peer, peers) = best(ours, repeats), best(theirs, repeats)
-        print(
-            f"| {name} | {1000 * wall:.2f} | {1000 * processor:.2f} | {1000 * peer:.2f} | {peer / wall:.1f}× | {peers / processor:.1f}× |"
-        )
+        times = " | ".join(f"{1000 * seconds:.2f}" for seconds in (wall, processor, peer))
+        print(f"| {name} | {times} | {peer / wall:.1f}× | {peers / processor:.1f}× |")
     wall, processor = best(lambda: Tokenizer.from_json(json.loads(saved)).encode(one), runs)
     print(f"| load, and encode one text | {1000 * wall:.2f} | {1000 * processor:.2f} | | | |")
 

@@ -1,5 +1,6 @@
 """Files are read from a path or a URL, and written whole or not at all. `-` is standard input or output."""
 
+import errno
 import glob
 import os
 import re
@@ -43,6 +44,8 @@ def failing(action: str, location: Location) -> Iterator[None]:
         if isinstance(error, FileNotFoundError):
             cause = "there is no such file or folder"
         remedy = "Check the address and your credentials." if is_url(location) else "Check the path."
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG):
+            remedy = "Make room, or use another disk."
         if isinstance(error, ImportError):
             remedy = 'In Boxwood\'s folder, run: pip install ".[dask]"'
         raise BoxwoodError(f"Cannot {action} {location}: {cause}. {remedy}") from error

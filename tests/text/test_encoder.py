@@ -1,4 +1,6 @@
+import json
 import pickle
+import shutil
 
 import numpy as np
 import polars as pl
@@ -45,3 +47,17 @@ def test_an_absent_model_is_not_fetched(monkeypatch):
     with pytest.raises(BoxwoodError, match="hf download nobody/absent-model"):
         Encoder("nobody/absent-model").embed(pl.Series(["lion"]))
     assert not attempts
+
+
+def test_an_encoders_own_code_is_never_run(folder, tmp_path):
+    custom = shutil.copytree(folder, tmp_path / "custom")
+    (custom / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (custom / "modules.json").write_text(json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Own"}]))
+    with pytest.raises(BoxwoodError, match="code of its own"):
+        Encoder(str(custom)).embed(pl.Series(["lion"]))
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_folder_is_recorded_by_its_whole_path(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    assert Encoder(".", download=True).name == folder

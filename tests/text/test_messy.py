@@ -30,6 +30,7 @@ def bodies(n, length=8):
         "+1 (555) 010-4477, 555.010.4477 tel5550104477 ０３-１２３４-５６７８",
         "Content-Type: image/png\n" + base64.encodebytes(random.Random(0).randbytes(570)).decode(),
         "Sent from my iPhone",
+        "\x1b[32m\x1b[0m",
         "\nFrom: Maria Lopez\n> Sent: Monday\n",
         "aaaaaaa 9f86d081884c7d65 🙂❤️",
     ],

@@ -7,6 +7,7 @@ import pytest
 
 from boxwood.errors import BoxwoodError
 from boxwood.text import TextSettings, learn_tokenizer
+from boxwood.text.learning import extend
 
 NOUNS = [a + b + c for a in ("ba", "ko", "mi", "tu") for b in ("lar", "nor", "vat", "zim") for c in "kmptx"]
 
@@ -116,10 +117,12 @@ def test_tokens_are_taken_as_they_are(learn, terms):
 
 def test_extending_keeps_old_ids(learn, terms):
     old = learn(amid_others("The space shuttle. It."), keep=["it"])
-    new = old.extended(
+    new, _ = extend(
+        old,
         pl.Series(
             amid_others("The space shuttle.", "A quantum computer.", "Das ist nicht der Hund und die Katze.")
-        )
+        ),
+        (),
     )
     assert new.vocabulary.terms[: len(old.vocabulary)] == old.vocabulary.terms
     assert len(set(new.vocabulary.terms)) == len(new.vocabulary)

@@ -37,7 +37,7 @@ def _connected(distributed: Any, address: str) -> Any:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BoxwoodError(
-            f"No Dask scheduler answers at {address}. Check its host and port, or start one with `dask scheduler`."
+            f"No Dask scheduler answers at {address}. Check the address, or start one with `dask scheduler`."
         ) from error
 
 

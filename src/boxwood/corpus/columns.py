@@ -36,9 +36,8 @@ def text_column(rows: pl.DataFrame) -> str | None:
     """The column called "text", or else the one with clearly the most words. None if none has a word."""
     kinds = (pl.String, pl.Categorical, pl.Enum, pl.List(pl.String))
     ours = _label_columns(rows.columns)
-    words = {
-        column.name: _words(column) for column in rows if column.dtype in kinds and column.name not in ours
-    }
+    some = rows.gather_every(1 + rows.height // 2_000)
+    words = _words([column for column in some if column.dtype in kinds and column.name not in ours])
     most = max(words.values(), default=0)
     if not most:
         return None
@@ -53,11 +52,12 @@ def text_column(rows: pl.DataFrame) -> str | None:
     return (named or leading)[0]
 
 
-def _words(column: pl.Series) -> int:
-    """The words in the distinct values. Addresses, codes and dates have none, and categories have few."""
-    values = as_strings(as_texts(column.gather_every(1 + len(column) // 2_000))).unique().str.head(1_000)
-    prose = values.str.replace_all(r"[!-~]*[/\\@_0-9][!-~]*", " ")
-    return int(prose.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,5}|\w+").sum())
+def _words(columns: list[pl.Series]) -> dict[str, int]:
+    """The words in each one's distinct values. Addresses, codes and dates have none, and categories few."""
+    prose = pl.all().unique().str.head(1_000).str.replace_all(r"[!-~]*[/\\@_0-9][!-~]*", " ")
+    words = prose.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,5}|\w+").sum()
+    strings = pl.DataFrame([as_strings(as_texts(column)) for column in columns])
+    return strings.select(words).row(0, named=True) if columns else {}
 
 
 def _label_columns(names: list[str]) -> set[str]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import IO
 
 from boxwood.corpus.limits import MAX_TEXT, too_long
@@ -34,10 +35,13 @@ def decoded(file: IO[bytes], name: str) -> Iterator[io.TextIOWrapper]:
 
 
 def lines(text: IO[str], name: str) -> Iterator[str]:
-    while line := text.readline(MAX_TEXT + 1):
-        if len(line) > MAX_TEXT:
+    def block() -> str:
+        start, rest = text.read(1 << 20), text.readline(MAX_TEXT + 1)
+        if len(rest) > MAX_TEXT:
             raise too_long(f"A line of {name}")
-        yield line
+        return start + rest
+
+    return chain.from_iterable(io.StringIO(whole_lines, newline="") for whole_lines in iter(block, ""))
 
 
 def read_text(location: Location) -> str:

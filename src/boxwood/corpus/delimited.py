@@ -10,7 +10,7 @@ import polars as pl
 
 from boxwood.corpus.columns import is_text_name
 from boxwood.corpus.header import HEAD_ROWS, TITLE_ROWS, Header, find_header
-from boxwood.corpus.limits import MAX_TEXT
+from boxwood.corpus.limits import MAX_TEXT, too_long
 from boxwood.corpus.partition import grouped
 from boxwood.errors import BoxwoodError
 
@@ -92,6 +92,10 @@ def _records(lines: Iterable[str], dialect: Dialect, name: str) -> Iterator[tupl
             yield line, record
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise too_long(
+                f"{name}, line {line}: a cell, or one whose double quote is not closed,"
+            ) from error
         raise BoxwoodError(
             f"{name}, line {line}: a cell opens with a double quote and does not end with one. "
             'Put the whole cell in quotes, and write each quote inside it twice ("").'
@@ -116,7 +120,7 @@ def _frame(numbered: list[tuple[int, list[str]]], header: Header, name: str) -> 
     columns = zip(*rows, strict=True) if rows else [()] * len(positions)
     return pl.DataFrame(
         {
-            column: pl.Series(cells, dtype=pl.String).replace("", None)
+            column: pl.Series([cell or None for cell in cells], dtype=pl.String)
             for column, cells in zip(header.names.values(), columns, strict=True)
         }
     )

@@ -67,7 +67,7 @@ def read_documents(files: Sequence[tuple[str, str]]) -> Iterator[pl.DataFrame]:
             if isinstance(error, BoxwoodError) and isinstance(error.__cause__, ImportError):
                 raise
             log.warning("%s", error if isinstance(error, BoxwoodError) else f"{name} is damaged or locked.")
-            text = ""
+            return name, None
         if not text.strip():
             blank.append(name)
         return name, text.strip() or None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from boxwood.corpus.columns import is_text_name
+from boxwood.corpus.limits import check_width
 from boxwood.progress import log
 
 Record = Sequence[str]
@@ -33,6 +34,7 @@ def find_header(head: Sequence[Record], name: str) -> Header:
     used = sorted(
         {position for row in [first, *below] for position, cell in enumerate(row[: len(first)]) if cell}
     )
+    check_width(len(used), name)
     if _is_data(first, below):
         log.info("The first row of %s reads as data, so the table is taken to have no header.", name)
         return Header(
@@ -63,10 +65,12 @@ def _after_titles(rows: list[list[str]]) -> int:
         return count < widest and (count == 1 or 2 * count <= usual or number + 1 not in filled)
 
     start = next((number for number in near if not is_title(number)), near[0])
-    # Notes such as "Exported, 1 May" are as wide as a narrow table. A gap and a known name give them away.
+    # Notes such as "Exported, 1 May" are as wide as a narrow table. A known name after a gap or
+    # a comment gives them away.
     for number in near:
         if is_named(number):
-            return number if number - 1 not in filled or rows[number] == ["text"] else start
+            is_set_off = number - 1 not in filled or rows[number - 1][0].startswith("#")
+            return number if is_set_off or rows[number] == ["text"] else start
     return start
 
 

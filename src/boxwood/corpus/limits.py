@@ -9,6 +9,7 @@ from boxwood.errors import BoxwoodError
 
 MAX_TEXT = 50_000_000
 """Characters in a text, or in a line of a file."""
+MAX_COLUMNS = 5_000
 MAX_EXPANSION = 100
 ANY_EXPANSION = 200_000_000
 """Bytes up to which an archive may expand, however small it is."""
@@ -18,6 +19,11 @@ MAX_CELLS = 100_000_000
 
 def too_long(what: str) -> BoxwoodError:
     return BoxwoodError(f"{what} is over {MAX_TEXT:,} characters long. Split it into shorter texts.")
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise BoxwoodError(f"{name} has over {MAX_COLUMNS:,} columns. Keep only those that you need.")
 
 
 def check_zip(file: IO[bytes], name: str) -> None:

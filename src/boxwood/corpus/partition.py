@@ -31,11 +31,12 @@ class Batch:
     embeddings: Floats | None = None
 
     def take(self, rows: pl.Series | Ints) -> "Batch":
-        """A copy of some rows, which can be kept without keeping the batch in memory."""
-        taken, name = compact(self.rows[rows]), self.texts.name
+        """Some rows, which can be kept without keeping much more of the batch in memory."""
+        copied = compact if len(rows) < 0.9 * len(self.texts) else pl.DataFrame.clone
+        taken, name = copied(self.rows[rows]), self.texts.name
         # The texts are nearly always one of the columns, and a second copy would double a sample's memory.
         is_column = name in self.rows and self.rows[name].equals(self.texts, check_dtypes=True)
-        texts = taken[name] if is_column else compact(self.texts[rows].to_frame()).to_series()
+        texts = taken[name] if is_column else copied(self.texts[rows].to_frame()).to_series()
         return Batch(taken, texts, None if self.embeddings is None else self.embeddings[np.asarray(rows)])
 
 
@@ -43,7 +44,7 @@ def compact(frame: pl.DataFrame) -> pl.DataFrame:
     """Rows picked from a frame point into its strings, and so keep them all alive. These have their own."""
     if pl.Object in frame.dtypes:
         return frame
-    return pl.read_ipc(frame.write_ipc(None, compression="lz4").getvalue())
+    return pl.read_ipc(frame.write_ipc(None).getvalue())
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Spool:
         for frame in frames:
             for span in spans(frame.height, frame.estimated_size()):
                 part = frame[span]
-                data = part.write_ipc(None, compression="lz4").getvalue()
+                data = part.write_ipc(None).getvalue()
                 with self._lock, failing("write", tempfile.gettempdir()):
                     spooled = _Spooled(self, self._file.seek(0, 2), self._file.write(data))
                 partitions.append(Partition(spooled, part.height, frame.schema))

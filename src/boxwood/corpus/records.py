@@ -8,6 +8,7 @@ from typing import IO, Any
 import polars as pl
 
 from boxwood.corpus.decoding import lines
+from boxwood.corpus.limits import check_width
 from boxwood.corpus.partition import grouped
 from boxwood.errors import BoxwoodError
 
@@ -19,7 +20,7 @@ _ESCAPES = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORE
 def read_json_lines(text: IO[str], name: str) -> Iterator[pl.DataFrame]:
     numbered = ((number, line) for number, line in enumerate(lines(text, name), 1) if line.strip())
     for group in grouped(numbered, lambda item: len(item[1])):
-        yield _frame([_parsed(line, name, number) for number, line in group])
+        yield _frame([_parsed(line, name, number) for number, line in group], name)
 
 
 def read_json(text: IO[str], name: str) -> Iterator[pl.DataFrame]:
@@ -29,7 +30,7 @@ def read_json(text: IO[str], name: str) -> Iterator[pl.DataFrame]:
     if first.rstrip().endswith(("}", '"')) and second.startswith(("{", '"')) and first[0] == second[0]:
         yield from read_json_lines(text, name)
     else:
-        yield _frame(_rows(_parsed(text.read(), name, 1), name))
+        yield _frame(_rows(_parsed(text.read(), name, 1), name), name)
 
 
 def _parsed(text: str, name: str, line: int) -> Any:
@@ -73,9 +74,10 @@ def _rows(document: Any, name: str) -> list[Any]:
     ]
 
 
-def _frame(values: Iterable[Any]) -> pl.DataFrame:
+def _frame(values: Iterable[Any], name: str) -> pl.DataFrame:
     rows = [value if isinstance(value, dict) else {"text": value} for value in values]
     keys = dict.fromkeys(key for row in rows for key in row)
+    check_width(len(keys), name)
     return pl.DataFrame({key: as_column([row.get(key) for row in rows]) for key in keys})
 
 

@@ -47,6 +47,8 @@ def _defused(column: pl.Series) -> pl.Series:
     """Texts that a spreadsheet would run as formulas, with the apostrophe that tells it not to."""
     if column.dtype != pl.String:
         return column
+    # Polars would take a name such as "^x$" for a pattern.
+    column = column.alias("")
     runs = column.str.contains(f"(?s){_FORMULA}") & ~column.str.contains(_NUMBER)
     return ("'" + column).zip_with(runs, column) if runs.any() else column
 
@@ -127,7 +129,7 @@ def _cells(column: pl.Series, workbook: Any, sheet: Any) -> tuple[list[Any], Cal
             {"num_format": "yyyy-mm-dd" if kind == pl.Date else "yyyy-mm-dd hh:mm:ss"}
         )
         return column.to_list(), partial(sheet.write_datetime, cell_format=shown)
-    strings = column.cast(pl.String)
+    strings = column.cast(pl.String).alias("")
     if (strings.str.len_chars() > _EXCEL_CELL).any():
         raise BoxwoodError(
             f"A text in {column.name!r} is longer than the {_EXCEL_CELL:,} characters of an Excel cell, "

@@ -29,11 +29,13 @@ Row = dict[str, str]
 
 
 def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
+    draft.check_length(table.height)
     roles, levels = _columns(table.columns)
     rows = {
         f"row {number} below the header": row
         for number, row in enumerate(_rows(table, roles), 1)
-        if any(row.values())
+        # A row of backticks is the fence of a table that was copied from a chat.
+        if any(cell.strip("`") for cell in row.values())
     }
     if "path" in roles:
         _add_paths(dict(_from_paths(rows)), rows, draft)
@@ -131,13 +133,13 @@ def _add_paths(
 
 
 def _spelled_alike(paths: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """A parent is typed again in each of its rows, not always in the same letter case or spacing."""
+    """A parent is typed again in each of its rows, and its letter case, spacing and full stop vary."""
     first: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
     alike = {}
     for place, path in paths.items():
         known: tuple[str, ...] = ()
         for name in path[: MAX_DEPTH + 1]:
-            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
             known = first.setdefault((known, plain), (*known, name))
         alike[place] = known
     return alike

@@ -31,6 +31,11 @@ class Draft:
     def refuse(self, problem: str) -> NoReturn:
         raise BoxwoodError(f"{self.source}{self.place and ', '}{self.place}: {problem}")
 
+    def check_length(self, lines: int) -> None:
+        """Refuse at once a file that can hardly be a tree, such as the corpus."""
+        if lines > 10 * MAX_TOPICS:
+            self.refuse(f"a tree can have {MAX_TOPICS:,} topics, and this has {lines:,} lines.")
+
     def add(
         self, parent: int | None, name: str, seeds: Iterable[str] = (), code: str = "", description: str = ""
     ) -> int:

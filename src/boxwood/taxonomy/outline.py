@@ -35,6 +35,7 @@ def _written(text: str, separators: str) -> str:
 
 
 def read_outline(text: str, draft: Draft) -> None:
+    draft.check_length(text.count("\n"))
     above: list[tuple[str, int]] = []
     for number, indent, code, line in _lines(text):
         draft.place = f"line {number}"
@@ -56,7 +57,7 @@ def read_outline(text: str, draft: Draft) -> None:
 def _unquoted(match: re.Match[str], draft: Draft) -> str:
     quoted, bare = match.groups()
     if quoted is None:
-        return bare.strip()
+        return bare.strip().replace("\xa0", " ")
     try:
         return quoted[1:-1] if quoted[0] == "“" else json.loads(quoted, strict=False)
     except ValueError:

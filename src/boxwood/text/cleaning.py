@@ -27,11 +27,12 @@ ANNOUNCED = "|".join(
     [
         r"(?:https?://|ftp://|www\.)[!#-;=?-~]+",
         r"\nm[!-~]{60}|content-(?:type|id|disposition|transfer-encoding):[^\n]*",
+        r"\x1b\[[0-9;]*m",
         r"sent from my (?:iphone|ipad|android|phone|mobile|samsung|galaxy|blackberry)",
         r"\n[> ]*(?:from|to|b?cc|sent|reply-to|von|gesendet): [^\n]*",
     ]
 )
-"""Links, uuencoded lines, the headers of attachments and forwarded mail, and phones' signatures."""
+"""Links, uuencoded lines, attachments' and forwarded mail's headers, a log's colours, phones' signatures."""
 UNANNOUNCED = r"[a-z0-9+/]{40,}|[a-z0-9._%+'\-[^\x00-\x7f]]+@[a-z0-9.\-[^\x00-\x7f]]+"
 """Base64 and e-mail addresses."""
 NOISE = (ANNOUNCED, MARKUP, UNANNOUNCED)

@@ -83,7 +83,7 @@ def content_of(
     negating = _among(forms, negators)
 
     def sift(words: Words) -> tuple[Words, Ints, Ints]:
-        """The content words, which of them are negated, and for each a key: word, negator, and which leads."""
+        """The content words, which are negated, and for each a key: word, negator, and which leads."""
         spared = boilerplate.spared(words, roles)
         at, by = _negations(words, spared, negating)
         if not len(at):

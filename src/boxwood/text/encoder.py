@@ -4,6 +4,7 @@ import shlex
 import threading
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,11 @@ class Encoder:
     download: bool = False
     """Whether to fetch the model if it is not on this machine. Otherwise the network is never used."""
 
+    def __post_init__(self) -> None:
+        # The model records this name, and may be opened from another folder.
+        if self.download and Path(self.name).expanduser().is_dir():
+            object.__setattr__(self, "name", str(Path(self.name).expanduser().resolve()))
+
     def embed(self, texts: pl.Series) -> Floats:
         """A unit vector for each text, and zeros for one without a letter or that is a non-answer."""
         if texts.dtype == pl.List:
@@ -46,6 +52,11 @@ class Encoder:
 
 @cache
 def _load(name: str, device: str, download: bool) -> Any:
+    # On Windows even looking for such a folder calls the host that it names.
+    if not download and name.replace("\\", "/").startswith(("//", "/??/")):
+        raise BoxwoodError(
+            f"This model's encoder is on another machine, at {name}. Fit it with a local copy."
+        )
     library = require("sentence_transformers", "encoders", "A pretrained encoder")
     import huggingface_hub.constants as hub
     from transformers.utils import logging
@@ -59,6 +70,10 @@ def _load(name: str, device: str, download: bool) -> Any:
             name, device=device, local_files_only=not download, trust_remote_code=False
         )
     except (OSError, ValueError) as error:
+        if "trust_remote_code" in str(error):
+            raise BoxwoodError(
+                f"The encoder {name!r} comes with code of its own, which Boxwood never runs. Use another."
+            ) from error
         if download:
             reason = str(error).partition("\n")[0]
             raise BoxwoodError(

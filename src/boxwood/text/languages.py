@@ -81,7 +81,8 @@ _CONTENT = {
 }
 # They lack these greetings, particles and auxiliaries.
 _MISSING = {
-    "de": "bitte danke hallo leider geehrte geehrter damen herren herr frau freundlichen",
+    "de": "bitte danke hallo leider geehrte geehrter damen herren herr frau freundlichen naja finde "
+    "halt eigentlich",
     "fr": "bonjour madame monsieur qu",
     "es": "hola gracias favor",
     "it": "ciao buongiorno salve",
@@ -90,7 +91,10 @@ _MISSING = {
     "uk": "а але без би бо був була були було бути вже ви від він вона вони все для до є же за і із його й "
     "коли ми може можна на не при про та так також те тому у це цей цього ця чи що щоб я як який які якщо",
     "zh": "中的 上的 下的 性 化",
-    "ja": "とても まし ませ でし です ください てい しま っ って った かった",
+    "ja": "とても まし ませ でし です ください てい しま っ って った かった どうか ありま あり 場合",
+    "ko": "수 함 및 또는 모든 경우 있는 없는 있음 없음 않음 합니다 입니다 됩니다 있습니다 없습니다 "
+    "않습니다 했습니다 않았습니다 너무 정말 있어요 없어요 같아요",
+    "th": "สำหรับ ไม่มี คุณ ครับ ค่ะ คะ",
 }
 
 

@@ -42,7 +42,7 @@ def learn_tokenizer(
 
 
 def extend(old: Tokenizer, texts: pl.Series, keep: Sequence[str]) -> tuple[Tokenizer, Documents]:
-    """The tokenizer with the new terms of these texts, and the texts as it encodes them."""
+    """The tokenizer with the new terms of these texts, and the texts as it encodes them. Old ids stay."""
     settings, tokenized = old.settings, old.settings.tokenized
     blocks = read(texts, tokenized, old.longest)
     bounds = Bounds.of(np.concatenate([np.diff(block.offsets) for block in blocks]), settings)

@@ -21,7 +21,7 @@ BYLINE = 3
 
 NO_WORD = re.compile(
     r"""[\d-]+$                                             # a number
-    | [^\u0e00-\u0e7f\u3400-\u9fff\uac00-\ud7af]$           # a letter that is no word by itself
+    | [^\u3400-\u9fff\uac00-\ud7af]$                        # a letter that is no word by itself
     | [\u3040-\u309f]{2}$                                   # a Japanese ending
     | .*(?: \d{5} | \d\D+\d+\D+\d | (\D)\1\1\1 ) | .{41}    # a phone number, a code, a held-down key
     """,

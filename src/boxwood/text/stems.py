@@ -14,7 +14,7 @@ from boxwood.text.languages import CLOSINGS, NAMES, NEGATORS, stop_words
 from boxwood.text.words import Words
 
 SNOWBALL = {code: name.lower() for code, name in NAMES.items() if name.lower() in Stemmer.algorithms()}
-KOREAN_PARTICLE = "(?<=..)(?:에서|으로|에게|[은는이가을를에의도로과와])$"
+KOREAN_PARTICLE = "(?<=..)(?:에서|으로|에게|[은는이가에의도로과와])$|(?<=.)[을를]$"
 
 
 def _stemmer(language: str | None) -> Callable[[Sequence[str]], list[str]]:

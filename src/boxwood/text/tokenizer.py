@@ -65,12 +65,6 @@ class Tokenizer:
                 spans.append((first[0], last[1], term))
         return spans
 
-    def extended(self, texts: pl.Series, keep: Sequence[str] = ()) -> "Tokenizer":
-        """The tokenizer with the new terms of some more texts. Old terms keep their ids."""
-        from boxwood.text.learning import extend
-
-        return extend(self, texts, keep)[0]
-
     def content(self, blocks: Sequence[Words]) -> Content:
         stems = self.stems.of(blocks[0].forms)
         return content_of(blocks, stems, roles_of(blocks[0], stems), self.boilerplate, self.stems.negators)
