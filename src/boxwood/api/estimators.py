@@ -25,6 +25,10 @@ class _Estimator(TransformerMixin, BaseEstimator, TopicModel):
     encoder: str | None
     random_state: Any
 
+    def _store(self, /, **parameters: Any) -> None:
+        for name in self._get_param_names():
+            setattr(self, name, parameters[name])
+
     def _learn(self, corpus: Corpus) -> Model:
         raise NotImplementedError
 
@@ -34,13 +38,13 @@ class _Estimator(TransformerMixin, BaseEstimator, TopicModel):
             self.model_ = self._learn(corpus)
         return self
 
-    def transform(self, X: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
+    def transform(self, X: Any, **reading: Unpack[Reading]) -> Floats:
         # scikit-learn's `set_output` reaches only the methods that an estimator's own class defines.
-        return super().transform(X, level, **reading)
+        return self.proportions(X, **reading)
 
     def fit_transform(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Floats:
         with self._opened(X, reading) as corpus:
-            return self.fit(corpus).transform(corpus)
+            return self.fit(corpus).proportions(corpus)
 
     def fit_predict(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Any:
         with self._opened(X, reading) as corpus:
@@ -98,7 +102,7 @@ class BoxTM(_Estimator):
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        self._store(**locals())
 
     def _learn(self, corpus: Corpus) -> Model:
         settings, text = self._settings(boxtm.Settings), self._settings(TextSettings)
@@ -140,7 +144,7 @@ class JoSH(_Estimator):
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
-        vars(self).update({name: value for name, value in locals().items() if name != "self"})
+        self._store(**locals())
 
     def _learn(self, corpus: Corpus) -> Model:
         start = self.start if self.start is None or isinstance(self.start, TopicModel) else load(self.start)
@@ -151,5 +155,5 @@ class JoSH(_Estimator):
             self._settings(TextSettings),
             _plain(self.encoder),
             self.examples,
-            start and start.model_,
+            None if start is None else start.model_,
         )

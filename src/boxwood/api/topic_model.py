@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from boxwood import analysis
 from boxwood.api.reading import Reading
 from boxwood.api.revising import Key, Revising
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch, write_batches
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, check_output
@@ -38,11 +38,12 @@ class TopicModel(Revising):
             ids = list(corpus.map(partial(_topic_ids, self._model), "Classifying"))
         return self._model.paths[np.concatenate(ids)]
 
-    def transform(self, texts: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
-        """Documents × topics: probabilities, in which a parent's includes its children's.
+    def transform(self, texts: Any, **reading: Unpack[Reading]) -> Floats:
+        """Documents × topics: probabilities, in which a parent's includes its children's."""
+        return self.proportions(texts, **reading)
 
-        With a `level` the topics are those of `taxonomy_.at_level(level)`.
-        """
+    def proportions(self, texts: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
+        """The columns of `transform` for the topics of `taxonomy_.at_level(level)`, or for all."""
         tree = self.taxonomy_
         if level is not None and not 1 <= level <= tree.depth:
             raise BoxwoodError(f"This tree has the levels 1 to {tree.depth}, not {level}.")
@@ -178,7 +179,7 @@ def _topic_ids(model: Model, batch: Batch) -> Ints:
     return model.file(model.features(batch))[0]
 
 
-def _shares(model: Model, topics: Ints, batch: Batch) -> Floats:
+def _shares(model: Model, topics: Bools, batch: Batch) -> Floats:
     return model.proportions(model.features(batch))[:, topics]
 
 

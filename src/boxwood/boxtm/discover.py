@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from boxwood import parallel
+from boxwood.arrays import top
 from boxwood.boxtm.assembly import assemble
 from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.paper import train_as_published
@@ -17,7 +18,7 @@ from boxwood.model import Features, Model
 from boxwood.model.model import embed
 from boxwood.model.names import with_names
 from boxwood.model.scorer import inverse_frequency
-from boxwood.model.terms import choose_terms, with_ranked_terms
+from boxwood.model.terms import TERMS, choose_terms, with_ranked_terms
 from boxwood.progress import log
 from boxwood.text import Documents, TextSettings, Tokenizer, learn_tokenizer
 from boxwood.text.encoder import Encoder
@@ -68,7 +69,7 @@ def fit(
         trained = train_from_clusters(Mixture.warm_start(usable, idf, leaves, rng), idf, settings, rng)
     model, relevance = assemble(trained, tokenizer, usable, keep_small=settings.levels is not None)
     if settings.recipe == "paper":
-        terms = choose_terms(model.taxonomy, relevance)
+        terms = dict(zip(model.taxonomy.ids, top(relevance, TERMS).tolist(), strict=True))
     else:
         judged = documents.take(slice(JUDGED)).without_repeats().counts()
         terms = choose_terms(model.taxonomy, relevance, vocabulary, judged)

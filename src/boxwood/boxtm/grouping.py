@@ -32,7 +32,7 @@ def merged(counts: Floats, count: int) -> Ints:
     for i in range(1, len(counts)):
         cost[i, :i] = cost[:i, i] = _surprise(counts[i] + counts[:i]) - own[i] - own[:i]
     for _ in range(len(counts) - count):
-        i, j = np.unravel_index(cost.argmin(), cost.shape)
+        i, j = divmod(int(cost.argmin()), len(cost))
         counts[i] += counts[j]
         own[i], clusters[clusters == j] = _surprise(counts[i]), i
         cost[j] = cost[:, j] = np.inf
@@ -60,5 +60,5 @@ def refined(counts: Floats, clusters: Ints, fewest: int = 1) -> Ints:
         if sizes[clusters[row]] > fewest:
             without = totals.copy()
             without[clusters[row]] -= counts[row]
-            move(row, (_surprise(without + counts[row]) - _surprise(without)).argmin())
+            move(row, int((_surprise(without + counts[row]) - _surprise(without)).argmin()))
     return clusters

@@ -102,7 +102,9 @@ class Mixture:
 
     def _scores(self, lift: Floats) -> Floats:
         scores = product(self.documents, self._weights(lift))
-        return scores if self._vector_weights is None else scores + self.embeddings @ self._vector_weights
+        if self.embeddings is None or self._vector_weights is None:
+            return scores
+        return scores + self.embeddings @ self._vector_weights
 
     def reassigned(self, lift: Floats) -> "Mixture":
         """The E-step. A document takes its neighbours' posterior, as its own terms would only confirm it."""

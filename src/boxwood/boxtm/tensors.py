@@ -5,6 +5,7 @@ A batch of documents is small enough to be made dense there, and dense products 
 """
 
 from collections.abc import Callable
+from types import ModuleType
 
 import numpy as np
 import torch
@@ -44,7 +45,7 @@ def _likelihood(target: Tensor, predicted: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class Tensors:
-    xp = xp
+    xp: ModuleType = xp
 
     def __init__(self, device: str) -> None:
         self.device = torch.device(device)

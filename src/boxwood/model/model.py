@@ -51,7 +51,7 @@ class Model:
         counts = self.tokenizer.encode(batch.texts).counts()
         if not self.scorer.needs_embeddings:
             return Features(counts)
-        embeddings, wanted = embed(batch, self.encoder), np.shape(self.scorer.vector_weights)[0]
+        embeddings, wanted = embed(batch, self.encoder), len(np.asarray(self.scorer.vector_weights))
         if embeddings is None or embeddings.shape[1] != wanted:
             raise BoxwoodError(
                 f"This model was fitted on embeddings of {wanted} dimensions. "

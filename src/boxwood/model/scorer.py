@@ -28,7 +28,9 @@ class Features:
     @property
     def known(self) -> Bools:
         """Whether each document has anything to go on."""
-        return np.diff(self.counts.indptr) > 0 if self.embeddings is None else self.embeddings.any(axis=1)
+        if self.embeddings is None:
+            return np.diff(self.counts.indptr) > 0
+        return np.count_nonzero(self.embeddings, axis=1) > 0
 
 
 def inverse_frequency(frequency: Ints, documents: int) -> Floats:

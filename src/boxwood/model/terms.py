@@ -7,8 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints, top
+from boxwood.model.cooccurrence import Cooccurrence
 from boxwood.model.model import Model
-from boxwood.taxonomy import Taxonomy
+from boxwood.parallel import imap
+from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Vocabulary
 
 TERMS = 20
@@ -25,76 +27,55 @@ BOUND = 0.7
 """A word with this share of its uses in one phrase is a fragment, as "carlo" is."""
 
 
-class Cooccurrence:
-    """Which documents hold some terms, a bit for each, to measure how those terms go together."""
-
-    def __init__(self, counts: csr_array, terms: Ints) -> None:
-        self._terms, self._documents = np.unique(terms), counts.shape[0]
-        holders = counts[:, self._terms].tocoo()
-        words = -(-self._documents // 32)
-        places = holders.col.astype(np.int64) * words + holders.row // 32
-        bits = np.bincount(places, 2.0 ** (holders.row % 32), len(self._terms) * words).astype(np.uint32)
-        self._bits = np.pad(bits.reshape(-1, words), ((0, 0), (0, words % 2))).view(np.uint64)
-        self._frequency = np.bitwise_count(self._bits).sum(axis=1)
-
-    def frequency(self, terms: Ints) -> Ints:
-        return self._frequency[np.searchsorted(self._terms, terms)]
-
-    def npmi(self, left: Ints, right: Ints) -> Floats:
-        """Less one meeting of each pair, so that rare terms do not seem close by chance. Never negative."""
-        a, b = (self._bits[np.searchsorted(self._terms, terms)] for terms in (left, right))
-        joint = (np.bitwise_count(a[:, None] & b).sum(axis=2, dtype=np.int32) - 1).clip(
-            1e-9
-        ) / self._documents
-        apart = np.outer(self.frequency(left) + 1, self.frequency(right) + 1) / self._documents**2
-        return np.maximum(np.log(joint / apart) / -np.log(joint), 0)
-
-
 def choose_terms(
-    taxonomy: Taxonomy,
-    relevance: Floats,
-    vocabulary: Vocabulary | None = None,
-    counts: csr_array | None = None,
+    taxonomy: Taxonomy, relevance: Floats, vocabulary: Vocabulary, counts: csr_array | None = None
 ) -> dict[int, list[int]]:
     """Each topic's terms, best first, given their log relevance to each topic in outline order.
 
-    Without a vocabulary, that is all that counts. With one, topics take turns to pick, and a term loses by each use, so it goes to the topic that it describes best.
-    With documents too, a term gains by occurring beside the topic's other terms and its relatives'.
+    Given documents, a term also gains by occurring beside its topic's other terms and its relatives'.
     """
-    if vocabulary is None:
-        return dict(zip(taxonomy.ids, top(relevance, TERMS).tolist(), strict=True))
     relevance = relevance - np.float32(10) * (vocabulary.vague | _fragments(vocabulary))
     candidates = top(relevance, CANDIDATES)
     merit = np.take_along_axis(relevance, candidates, axis=1).astype(float)
-    n, c = candidates.shape
-    clash = np.stack([_sharing_a_word(row, vocabulary) for row in candidates])
-    together = np.zeros((n, c, c))
+    clashes = np.stack([_sharing_a_word(row, vocabulary) for row in candidates])
+    together = np.zeros(clashes.shape, np.float32)
     if counts is not None:
         seen = Cooccurrence(counts, candidates)
         # These documents hold each repeated passage once, so the words of signatures lose here.
         merit += np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
-        together = np.stack([seen.npmi(row, row) for row in candidates]) * ~clash
-        core = np.take_along_axis(candidates, top(merit, CORE), axis=1)
-        row_of = {id: row for row, id in enumerate(taxonomy.ids)}
-        for row, topic in enumerate(taxonomy):
-            children = taxonomy.children(topic.id)
-            kin = [row_of[t.id] for t in children] or ([row_of[topic.parent]] if topic.parent else [])
-            if kin:
-                merit[row] += KINSHIP * seen.npmi(candidates[row], core[kin].ravel()).mean(axis=1)
-    rows = np.arange(n)
+        merit += KINSHIP * _kinship(taxonomy, candidates, merit, seen)
+        together[:] = list(imap(lambda row: seen.npmi(row, row), candidates))
+    chosen = _take_turns(candidates, merit, together * ~clashes, clashes)
+    return dict(zip(taxonomy.ids, chosen.tolist(), strict=True))
+
+
+def _kinship(taxonomy: Taxonomy, candidates: Ints, merit: Floats, seen: Cooccurrence) -> Floats:
+    """Each candidate's mean NPMI with the likeliest terms of its topic's children, or of a leaf's parent."""
+    core = dict(zip(taxonomy.ids, np.take_along_axis(candidates, top(merit, CORE), axis=1), strict=True))
+
+    def of(pair: tuple[Topic, Ints]) -> Floats:
+        topic, terms = pair
+        kin = [core[other.id] for other in taxonomy.children(topic.id) or taxonomy.lineage(topic.id)[-2:-1]]
+        return seen.npmi(terms, np.concatenate(kin)).mean(axis=1) if kin else np.zeros(len(terms))
+
+    return np.stack(list(imap(of, zip(taxonomy, candidates, strict=True))))
+
+
+def _take_turns(candidates: Ints, merit: Floats, together: Floats, clashes: Bools) -> Ints:
+    """Topics pick a term each in turn. A term loses by each use, so it goes to the topic that it describes best."""
     company = 2 * np.take_along_axis(together, top(merit, CORE)[:, None, :], axis=2).mean(axis=2)
-    uses = np.zeros(relevance.shape[1])
-    chosen: list[list[int]] = [[] for _ in rows]
-    for rank in range(min(TERMS, c)):
+    chosen = np.zeros((len(merit), min(TERMS, merit.shape[1])), int)
+    merit, uses = merit.copy(), np.zeros(candidates.max() + 1)
+    for rank in range(chosen.shape[1]):
         worth = merit + COHERENCE * company / (rank + 2)
-        for row in sorted(rows, key=lambda r: -(worth[r] - REUSE * uses[candidates[r]]).max()):
+        for row in np.argsort(-(worth - REUSE * uses[candidates]).max(axis=1), kind="stable"):
             pick = (worth[row] - REUSE * uses[candidates[row]]).argmax()
-            chosen[row].append(int(candidates[row, pick]))
+            chosen[row, rank] = candidates[row, pick]
             uses[candidates[row, pick]] += 1
-            merit[row] -= OVERLAP * clash[row, pick]
+            merit[row] -= OVERLAP * clashes[row, pick]
             merit[row, pick] = -np.inf
             company[row] += together[row, pick]
-    return dict(zip(taxonomy.ids, chosen, strict=True))
+    return chosen
 
 
 def _fragments(vocabulary: Vocabulary) -> Bools:
@@ -108,9 +89,9 @@ def _fragments(vocabulary: Vocabulary) -> Bools:
     return fragments
 
 
-def _sharing_a_word(terms: Ints, vocabulary: Vocabulary) -> Floats:
+def _sharing_a_word(terms: Ints, vocabulary: Vocabulary) -> Bools:
     parts = np.array([(vocabulary.parts[term] * 3)[:3] for term in terms])
-    return (parts[:, None, :, None] == parts[None, :, None, :]).any(axis=(2, 3))
+    return np.logical_or.reduce([a[:, None] == b for a in parts.T for b in parts.T])
 
 
 def rates(model: Model) -> Floats:

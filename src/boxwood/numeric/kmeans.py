@@ -30,7 +30,7 @@ def _nearest(vectors: Floats, centres: Floats) -> Ints:
 
 def _spread_out(vectors: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Greedy k-means++: each centre is the best of a few, drawn far from those so far."""
-    chosen, distance = [], np.full(len(vectors), 2, np.float32)
+    chosen, distance = list[int](), np.full(len(vectors), 2, np.float32)
     while len(chosen) < count and distance.max() > 1e-5:
         odds = np.cumsum(distance, dtype=np.float64)
         drawn = np.searchsorted(odds, rng.random(4) * odds[-1])

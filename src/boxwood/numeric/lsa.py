@@ -10,7 +10,7 @@ from boxwood.numeric.sparse import product
 def lsa(matrix: csr_array, size: int, rng: np.random.Generator, rounds: int = 3) -> tuple[Floats, Floats]:
     """At most `size` right singular vectors (terms × dimensions), and their values, largest first."""
     transposed = matrix.T.tocsr()
-    basis = rng.standard_normal((matrix.shape[1], size + size // 3), dtype=np.float32)
+    basis: Floats = rng.standard_normal((matrix.shape[1], size + size // 3), dtype=np.float32)
     for _ in range(rounds):
         basis = product(transposed, product(matrix, basis))
         axes, lengths = _principal_axes(basis)

@@ -33,7 +33,7 @@ def neighbours(vectors: Floats, count: int, rng: np.random.Generator) -> Ints:
         for rows in np.array_split(members[cell], 1 + sizes[cell] // 1024):
             _keep_best(vectors[rows] @ pool, rows, candidates, found)
 
-    list(imap(search, np.flatnonzero(sizes)))
+    list(imap(search, np.flatnonzero(sizes).tolist()))
     return found
 
 

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import boxwood
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SUBJECTS = {
+    "animals/pets": "cat dog hamster kitten puppy leash collar kennel",
+    "animals/farm": "cow sheep goat barn tractor pasture hay shepherd",
+    "sport/football": "goal striker penalty referee offside midfield corner keeper",
+    "sport/tennis": "racket serve volley deuce backhand wimbledon umpire baseline",
+    "food/baking": "flour yeast oven dough butter pastry crust sugar",
+    "food/fruit": "apple banana mango cherry orchard peach plum grape",
+}
+SHARED = {
+    "animals": "animal fur veterinarian breed paw",
+    "sport": "sport match player tournament coach",
+    "food": "food tasty recipe kitchen sweet",
+}
+
+
+@pytest.fixture(scope="session")
+def planted():
+    """Texts drawn from a known tree of two levels, and the path of each."""
+    rng, texts, paths = np.random.default_rng(0), [], list(SUBJECTS) * 80
+    for path in paths:
+        own, shared = SUBJECTS[path].split(), SHARED[path.partition("/")[0]].split()
+        texts.append(" ".join(rng.permutation([*rng.choice(own, 8), *rng.choice(shared, 4)])))
+    return texts, paths
+
+
+@pytest.fixture(scope="session")
+def planted_model(planted):
+    return boxwood.BoxTM(levels=[3, 6]).fit(planted[0])
+
+
+@pytest.fixture(scope="session")
+def docstrings():
+    return boxwood.demo_texts()
+
+
+@pytest.fixture(scope="session")
+def docstring_model(docstrings):
+    return boxwood.BoxTM(leaves=30, depth=3).fit(docstrings)
