@@ -48,9 +48,7 @@ def test_the_panel_tells_of_the_chosen_topic(page):
     expect(panel.get_by_role("img", name="The peak is 100% in 2021")).to_be_visible()
     panel.get_by_role("button", name="Texts", exact=True).click()
     expect(panel.get_by_role("img", name="The peak is 30 in 2024")).to_be_visible()
-    expect(
-        panel.get_by_role("img", name="100% of it lies in science. 50% of it lies in sport")
-    ).to_be_visible()
+    expect(panel.get_by_role("img", name="100% of its volume lies in science. 50%")).to_be_visible()
 
 
 def test_search_finds_names_and_terms_whatever_their_accents(page):
@@ -152,9 +150,13 @@ def test_the_theme_can_be_switched(page):
 
 
 def test_it_works_in_a_notebooks_frame(full_report, visit):
-    frame = visit(f"<meta charset=utf-8>{full_report._repr_html_()}").frame_locator("iframe")
+    notebook = visit(f"<meta charset=utf-8>{full_report._repr_html_()}")
+    frame = notebook.frame_locator("iframe")
     frame.get_by_role("treeitem", name="tennis").click()
     frame.get_by_role("button", name="Rename").click()
     frame.get_by_role("textbox").fill("squash")
     frame.get_by_role("textbox").press("Enter")
     expect(frame.locator("#panel h2")).to_have_text("squash")
+    with notebook.expect_download() as pending:
+        frame.get_by_role("button", name="Download outline").click()
+    assert "  squash: racket" in pending.value.path().read_text(encoding="utf-8")

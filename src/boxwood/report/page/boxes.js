@@ -13,7 +13,7 @@ const PLOT = { top: 36, height: 96 };
 export function boxChart(id, width) {
   const child = state.tree.get(id);
   const [parent, other] = [state.tree.get(child.parent), unrelatedTo(state.tree, id)];
-  const within = ({ box, name }) => `${percent(shareWithin(child.box, box))} of it lies in ${name}`;
+  const within = ({ box, name }) => `${percent(shareWithin(child.box, box))} of its volume lies in ${name}`;
   const overlap = (topic, colour) => ({
     box: intersection(child.box, topic.box),
     key: within(topic),

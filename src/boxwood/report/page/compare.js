@@ -29,12 +29,15 @@ export function crossTable(split, available, height) {
   const left = Math.min(available * 0.36, 200);
   const values = chiefValues(tree.counts(branch, split), MOST_COLUMNS);
   const names = values.map((value) => split.labels[value]);
-  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 38), 130);
+  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 27), 130);
   const width = left + step * names.length;
   const countsOf = (id) => tree.counts(id, split, values);
   const totals = countsOf(ROOT);
   const sharesOf = (id) => countsOf(id).map((count, i) => count / totals[i]);
   const top = largest(tree.children(branch).flatMap(({ id }) => sharesOf(id))) || 1;
+  // A narrow column has room for whole percents only.
+  const figure = (share) =>
+    step < 44 ? share >= 0.005 && `${Math.round(100 * share)}%` : share > 0 && percent(share);
   const centred = { "text-anchor": "middle" };
   const isSlanted = names.some((name) => widthOf(name, AXIS) > step - 4);
   const longest = Math.min(largest(names.map((name) => widthOf(name, AXIS))), left * 1.2);
@@ -59,8 +62,14 @@ export function crossTable(split, available, height) {
           fill: tree.colour(branch),
           "fill-opacity": 0.05 + (0.6 * share) / top,
         }),
-        share > 0 &&
-          label(percent(share), left + (i + 0.5) * step - 1, y + tall / 2 + 4, { size: 12 }, centred),
+        figure(share) &&
+          label(
+            figure(share),
+            left + (i + 0.5) * step - 1,
+            y + tall / 2 + 4,
+            { size: step < 44 ? 10 : 12 },
+            centred,
+          ),
       ),
     );
     return { shapes, spoken: shares.map((share, i) => `${names[i]} ${percent(share)}`).join(", ") };

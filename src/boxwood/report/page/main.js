@@ -13,8 +13,8 @@ import { counted, largest } from "./text.js";
 let lastSelected = ROOT;
 
 function drawPage() {
-  // A notebook's hidden cell has no size. Showing it brings a resize.
-  if (!innerWidth) return;
+  // A notebook's hidden cell has no room for a picture. Showing it brings a resize.
+  if (innerWidth < 160) return;
   const focused = document.activeElement;
   const region = focused.closest("#outline, #panel, #stage, #bar");
   drawHeader();

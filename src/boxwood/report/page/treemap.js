@@ -122,7 +122,7 @@ function leafLabel(topic, { x, y, width, height }, depth) {
   const top = y + pad + name.length * leading;
   const rest = { x: left, y: top, width: room, height: y + height - pad / 2 - top };
   const below = state.tree.children(topic.id).length;
-  const hasBars = rest.width > 150 && rest.height > (depth ? 170 : 88);
+  const hasBars = rest.width > 150 && rest.height > (depth ? 100 : 88);
   const facts = [number(state.tree.size(topic.id)), ...(below ? [counted(below, "subtopic")] : [])];
   const notes = [
     ...(widthOf(facts.join(" · "), SMALL) <= room ? [facts.join(" · ")] : facts),
