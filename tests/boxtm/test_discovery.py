@@ -114,7 +114,9 @@ def test_embeddings_decide_where_words_cannot(planted):
         model.predict(texts)
 
 
-WORDS = st.sampled_from("apple pear plum bus train tram rain snow hail red green blue".split())
+WORDS = st.sampled_from(
+    ["apple", "pear", "plum", "bus", "train", "tram", "rain", "snow", "hail", "red", "green", "blue"]
+)
 
 
 @settings(max_examples=60)

@@ -7,8 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, softmax, top, unit
+from boxwood.boxtm.hierarchy import Hierarchy
 from boxwood.model import Features, Scorer
 from boxwood.model.scorer import tf_idf
+from boxwood.model.terms import BREADTH
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.sparse import product, transposed_product
 
@@ -75,6 +77,11 @@ class Mixture:
     def lift(self) -> Floats:
         own = self._counts / (self._counts.sum() * self.shares[:, None] * self.background)
         return np.log(self._smoothing + (1 - self._smoothing) * own)
+
+    def ratios(self, hierarchy: Hierarchy) -> list[Floats]:
+        """For each level, `Φ / p(word)`. A parent's favours the terms that its leaves share."""
+        means = (mean ** (1 / BREADTH) for mean in hierarchy.means(np.exp(BREADTH * self.lift), self.shares))
+        return [mean / (mean @ self.background)[:, None] for mean in means]
 
     def evidence(self, lift: Floats) -> Floats:
         """For each leaf, the counts by which to find its relatives: of common terms, and of nearby leaves."""

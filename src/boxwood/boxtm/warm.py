@@ -22,7 +22,6 @@ from boxwood.boxtm.levels import soft_union, widened
 from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.settings import Settings
 from boxwood.boxtm.trained import Trained
-from boxwood.model.terms import BREADTH
 from boxwood.progress import track
 
 STEPS, ROUNDS = 15, 3
@@ -112,10 +111,8 @@ def _fitted(state: _State, mixture: Mixture, steps: int, settings: Settings) -> 
     """The M-step: move the boxes towards each level's share of each word."""
     backend, hierarchy = backend_for(settings.device), state.hierarchy
     weights, targets, priors = np.sqrt(mixture.background), [], []
-    means = hierarchy.means(np.exp(BREADTH * mixture.lift), mixture.shares)
-    for mean, shares in zip(means, hierarchy.sums(mixture.shares), strict=True):
-        lift = mean ** (1 / BREADTH)
-        joint = lift * (shares / (lift @ mixture.background))[:, None]
+    for ratio, shares in zip(mixture.ratios(hierarchy), hierarchy.sums(mixture.shares), strict=True):
+        joint = ratio * shares[:, None]
         targets.append(backend.array(joint * (weights / weights.sum() / joint.sum(axis=0))))
         priors.append(backend.array(np.log(shares)[:, None]))
     links = [backend.array(link) for link in hierarchy.links]

@@ -1,0 +1,71 @@
+"""What `boxtm_tables.py` swaps into the library for each ablation, by name under `boxwood`."""
+
+import numpy as np
+from scipy.cluster.hierarchy import cut_tree, linkage
+
+from boxwood.arrays import unit
+from boxwood.boxtm.hierarchy import Hierarchy
+from boxwood.boxtm.propagation import affinity_propagation
+
+
+def dot_product(left: np.ndarray, right: np.ndarray):
+    """In place of containment: a box's two corners are one point, of twice the dimensions."""
+    a, b = left.reshape(-1, left.shape[2]), right.reshape(-1, right.shape[2])
+    return a.T @ b, lambda gradient: (
+        (b @ gradient.T).reshape(left.shape),
+        (a @ gradient).reshape(right.shape),
+    )
+
+
+def clusters_of_points(topics: np.ndarray, count: int | None) -> np.ndarray:
+    points = unit(topics.reshape(-1, topics.shape[2]).T)
+    return affinity_propagation((points @ points.T).astype(float), count)
+
+
+POINTS = {f"boxtm.{module}.log_containment": dot_product for module in ("objective", "paper", "levels")} | {
+    "boxtm.paper.nearly_full": lambda count, size, rng: 0.1 * rng.standard_normal((2, size, count), "f"),
+    "boxtm.paper.within_bounds": lambda points: points,
+    "boxtm.paper.widened": lambda topics, *_: topics,
+    "boxtm.paper.clusters_of": clusters_of_points,
+    "boxtm.paper.decided": lambda leaves, _: np.ones(leaves.shape[2], bool),
+    "boxtm.objective.side_penalty": lambda points: (0.0, 0 * points),
+    "boxtm.objective.word_constraint": lambda points, _: (0.0, 0 * points),
+    "boxtm.objective.topic_constraint": lambda children, parents, _: (0.0, 0 * children, 0 * parents),
+}
+
+
+def lifts_from_counts(state, mixture) -> list[np.ndarray]:
+    """In place of what the boxes say: the very tables that they are trained towards."""
+    return [np.log(ratio) for ratio in mixture.ratios(state.hierarchy)]
+
+
+def grouped_by_ward(counts: np.ndarray, settings) -> Hierarchy:
+    hierarchy, below = Hierarchy(len(counts)), np.arange(len(counts))
+    for size in settings.sizes_above(len(counts)):
+        clusters = cut_tree(linkage(unit(np.sqrt(counts)), "ward"), size)[:, 0]
+        hierarchy = hierarchy.topped(clusters[np.unique(below, return_index=True)[1]], size)
+        below = clusters
+    return hierarchy
+
+
+NO_BOXES = {"boxtm.warm._lifts": lifts_from_counts}
+WARM_START = NO_BOXES | {
+    "boxtm.warm.group_levels": grouped_by_ward,
+    "boxtm.warm.ANCESTRY": 0,
+    "boxtm.mixture.BREADTH": 1,
+    "boxtm.mixture.LINK_WEIGHT": 0,
+}
+ADDITIONS = {
+    "**whole model**": ({}, {}),
+    "the warm start alone, with Ward's parents": ({"steps": 0}, WARM_START),
+    "boxes placed, but not trained": ({"steps": 0}, {}),
+    "all but the boxes: tables of counts": ({"steps": 0}, NO_BOXES),
+    "Ward's parents": ({}, {"boxtm.warm.group_levels": grouped_by_ward}),
+    "no neighbours in choosing parents": ({}, {"boxtm.mixture.LINK_WEIGHT": 0}),
+    "parents' terms a plain mean": ({}, {"boxtm.mixture.BREADTH": 1}),
+    "no ancestors in filing": ({}, {"boxtm.warm.ANCESTRY": 0}),
+    "no smoothing over neighbours": ({}, {"numeric.clustering.SMOOTHINGS": 0}),
+    "no merging of k-means' clusters": ({}, {"numeric.clustering.SURPLUS": 1}),
+    "no co-occurrence in ranking terms": ({}, {"model.terms.COHERENCE": 0, "model.terms.KINSHIP": 0}),
+    "no penalty on reusing a term": ({}, {"model.terms.REUSE": 0}),
+}

@@ -1,0 +1,153 @@
+"""Boxwood beside its peers in one run: time from raw text to a label for every row, and quality.
+
+python benchmarks/peers_compared.py CORPORA [--corpora 20news,arxiv29] [--peers NMF,CorEx]
+
+Needs the dependency group `benchmarks` and the extra `encoders`. Boxwood's time is that of two whole commands,
+start-up included, and the median of three. A peer's starts once the texts are in memory and it is imported.
+"""
+
+import argparse
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import peers
+import polars as pl
+from harness import boxwood, row, table
+from peers import Result
+from scipy.sparse import csr_array
+from sklearn.metrics import adjusted_rand_score, f1_score, normalized_mutual_info_score
+
+from boxwood import TopicModel, load
+from boxwood.model import Model, Scorer, Sphere, Tally
+from boxwood.taxonomy import Taxonomy, Topic, read_tree
+from boxwood.text import TextSettings, learn_tokenizer
+
+DISCOVERERS = {
+    "TF-IDF with NMF": peers.nmf,
+    "tomotopy PAModel": peers.tomotopy_pa,
+    "topica PA": peers.topica_pa,
+    "BERTopic with MiniLM": peers.bertopic,
+    "BERTopic with MiniLM and k-means": partial(peers.bertopic, kmeans=True),
+}
+MINERS = {
+    "Anchored CorEx": peers.anchored_corex,
+    "topica SeededLDA": peers.seeded_lda,
+    "MiniLM, nearest name": peers.nearest_name,
+}
+
+
+def term_figures(terms: dict[str, list[str]], texts: pl.DataFrame, labelled: bool = False) -> dict:
+    """`boxwood evaluate` on any tool's terms: they are put in a model that files nothing."""
+    tokenizer, _ = learn_tokenizer(
+        texts["text"], TextSettings(), sorted({t for ts in terms.values() for t in ts})
+    )
+    known, ids = tokenizer.vocabulary.terms, {path: id for id, path in enumerate(terms, 1)}
+
+    def spelled(term: str) -> str:
+        found = tokenizer.lookup(term)
+        return known[found[-1]] if len(found) else term
+
+    tree = Taxonomy(
+        Topic(id, ids.get(path.rpartition("/")[0]), path.rpartition("/")[2], tuple(map(spelled, terms[path])))
+        for path, id in ids.items()
+    )
+    zeros = np.zeros((len(known), 1), np.float32)
+    scorer = Scorer(np.array([1]), zeros[:, 0] + 1, zeros, zeros[0])
+    tally, geometry = Tally(np.zeros(1, int), csr_array(zeros.T)), Sphere(np.array(tree.ids), zeros, zeros)
+    shell = TopicModel(Model("josh", tokenizer, tree, scorer, tally, geometry))
+    return shell.evaluate(texts, "label" if labelled else None, text_column="text")
+
+
+def tops(paths: pl.Series) -> pl.Series:
+    return paths.str.split("/").list.first()
+
+
+def discovery_scores(result: Result, corpus: pl.DataFrame) -> list[float]:
+    test = corpus.with_columns(path=pl.Series(result.paths)).filter(split="test")
+    figures, gold, found = term_figures(result.terms, test), test["label"], test["path"]
+    return [
+        figures["coherence_x_diversity"],
+        figures["hierarchical_coherence"],
+        normalized_mutual_info_score(gold, found),
+        adjusted_rand_score(gold, found),
+        normalized_mutual_info_score(tops(gold), tops(found)),
+    ]
+
+
+def mining_scores(leaves: list[str], result: Result, corpus: pl.DataFrame) -> list[object]:
+    filed = corpus.with_columns(path=pl.Series(result.paths))
+    at_leaf = filed.filter(pl.col("label").is_in(leaves))
+    return [
+        (at_leaf["label"] == at_leaf["path"]).mean(),
+        f1_score(at_leaf["label"], at_leaf["path"], labels=leaves, average="macro"),
+        (tops(filed["label"]) == tops(filed["path"])).mean(),
+        term_figures(result.terms, corpus, labelled=True)["term_accuracy"] if result.terms else "",
+    ]
+
+
+def ours(work: Path, *fit: object) -> tuple[Result, float, float]:
+    runs = []
+    for _ in range(3):
+        costs = (
+            boxwood(*fit, "-o", work / "model"),
+            boxwood("classify", work / "model", work / "all.parquet", "-o", work / "labels.csv"),
+        )
+        runs.append((costs[0][0] + costs[1][0], max(costs[0][1], costs[1][1])))
+    terms = {topic.path: list(topic.terms[:15]) for topic in load(work / "model").taxonomy_}
+    paths = pl.read_csv(work / "labels.csv", infer_schema=False)["path"].fill_null("").to_list()
+    return Result(terms, paths), *sorted(runs)[1]
+
+
+def compare(
+    our_run: tuple[Result, float, float], others: dict, given: tuple, scores, wanted: list[str]
+) -> None:
+    result, our_seconds, megabytes = our_run
+    row(f"**Boxwood** ({megabytes:.0f} MB)", *scores(result), f"{our_seconds:.1f}", "1")
+    for name, peer in others.items():
+        if any(part in name for part in wanted):
+            job, began = peer(*given), perf_counter()
+            result = job()
+            seconds = perf_counter() - began + result.borrowed_seconds
+            row(name, *scores(result), f"{seconds:.1f}", f"{seconds / our_seconds:.1f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--corpora", default="20news,arxiv29")
+    parser.add_argument("--peers", default="", help="parts of their names; by default all")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in options.corpora.split(","):
+        corpus, outline = (
+            pl.read_parquet(options.folder / f"{name}.parquet"),
+            options.folder / f"{name}.tree.txt",
+        )
+        texts, train = corpus["text"].to_list(), np.flatnonzero(corpus["split"] == "train")
+        leaves, wanted = [leaf.path for leaf in read_tree(outline).leaves], options.peers.split(",")
+        with tempfile.TemporaryDirectory() as scratch:
+            work = Path(scratch)
+            corpus.select("text").write_parquet(work / "all.parquet")
+            corpus.select("text")[train].write_parquet(work / "train.parquet")
+
+            table(
+                f"Discovering: {name}",
+                ["Tool", "C×D", "HC", "Leaf NMI", "Leaf ARI", "Top NMI", "Seconds", "Ratio"],
+            )
+            run = ours(work, "discover", work / "train.parquet", "--leaves", peers.LEAVES, "--depth", 3)
+            compare(run, DISCOVERERS, (texts, train), partial(discovery_scores, corpus=corpus), wanted)
+
+            table(
+                f"Mining: {name}",
+                ["Tool", "Leaf micro F1", "Leaf macro F1", "Top F1", "Term accuracy", "Seconds", "Ratio"],
+            )
+            run = ours(work, "mine", work / "all.parquet", "--tree", outline)
+            compare(run, MINERS, (texts, leaves), partial(mining_scores, leaves, corpus=corpus), wanted)
+
+
+if __name__ == "__main__":
+    main()
