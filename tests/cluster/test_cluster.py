@@ -1,5 +1,7 @@
 import os
 import socket
+import subprocess
+import sys
 
 import fsspec
 import polars as pl
@@ -49,6 +51,17 @@ def test_workers_read_and_write_a_bucket(client, bucket):
         open_corpus(f"{bucket}/missing.parquet")
     with pytest.raises(BoxwoodError, match="Cannot write s3://other"):
         write_table([TABLE], "s3://other/out.csv")
+
+
+def test_the_command_labels_a_bucket_as_one_process_does(client, bucket, planted, planted_model):
+    table = pl.DataFrame({"text": planted[0]})
+    for number, part in enumerate(table.iter_slices(170)):
+        write_table([part], f"{bucket}/posts/{number}.parquet")
+    planted_model.save(f"{bucket}/model.boxwood")
+    arguments = [f"{bucket}/model.boxwood", f"{bucket}/posts", "-o", f"{bucket}/labels/"]
+    command = [sys.executable, "-c", "from boxwood.cli import main; main()", "classify"]
+    subprocess.run([*command, *arguments, "--cluster", client.scheduler.address], check=True)
+    assert whole(f"{bucket}/labels").equals(planted_model.classify(table))
 
 
 def test_a_failed_run_leaves_no_output(client, bucket, tmp_path):

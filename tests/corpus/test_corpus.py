@@ -139,3 +139,11 @@ def test_a_sample_is_bounded_in_bytes_and_keeps_its_columns(monkeypatch):
 def test_nothing_to_sample(source):
     with pytest.raises(BoxwoodError, match="empty"):
         open_corpus(source).sample(5, seed=0)
+
+
+def test_the_texts_can_be_a_field_of_a_nested_object():
+    table = pl.DataFrame({"id": [1], "fields": [{"title": "ink", "body": "the printer is out of ink"}]})
+    assert open_corpus(table).sample(9, 0).texts.to_list() == ["the printer is out of ink"]
+    drawn = open_corpus(table, text_column="Fields.title").sample(9, 0)
+    assert drawn.texts.to_list() == ["ink"]
+    assert drawn.rows.equals(table)

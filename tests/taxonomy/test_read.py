@@ -28,6 +28,11 @@ FILES = {
     "letters.txt": "1) science\n\ta. space: nasa, orbit\n\tb. AI/ML\n2) sale",
     "pasted.txt": "```\n- **science**\n  - **space:** nasa, orbit\n  - AI/ML\n- **sale**\n```",
     "numbers.txt": "1. science\n1.1 space: nasa, orbit\n1.2 AI/ML\n2. sale",
+    "drawn.txt": "science\n├── space: nasa, orbit\n└── AI/ML\nsale",
+    "arrows.txt": "science > space: nasa, orbit\nscience > AI/ML\nsale",
+    "slashes.txt": "science/space: nasa, orbit\nscience/AI%2FML\nsale",
+    "unicode.txt": "Level 1\tLevel 2\tSeeds\nscience\tspace\tnasa, orbit\nscience\tAI/ML\t\nsale\t\t\n",
+    "wrapped.json": json.dumps({"categories": RECORDS}).replace("children", "subcategories"),
     "nested.json": json.dumps(NESTED),
     "records.JSON": json.dumps({"name": "root", "children": RECORDS}),
     "tree.yaml": "science:\n  space:\n    seeds: [nasa, orbit]\n  AI/ML:\nsale: ~\n",
@@ -37,6 +42,9 @@ FILES = {
     "merged.csv": "Book\n\nTheme,Sub-theme,Seeds\nscience,,\n,space,nasa\n,space,orbit\n,AI/ML,\nsale,,\n",
     "qualitative.csv": "Theme,Code,Keywords\nscience,space,nasa|orbit\nscience,AI/ML,\nsale,,\n",
     "typed.csv": "Seeds,Level 2,Level 1\nnasa;orbit,space,science\n,AI/ML,Science \n,,sale\n",
+    "german.csv": "Unterthema;Thema;Stichwörter\nspace;science;nasa, orbit\nAI/ML;Science.;\n;sale;\n",
+    "depths.csv": "Level,Name,Seeds\n1,science,\n2,space,nasa;orbit\n2,AI/ML,\n1,sale,\n",
+    "dotted.csv": "Code,Label,Seeds\n1,science,\n2,sale,\n1.1,space,nasa;orbit\n1.2,AI/ML,\n",
     "parents.csv": "name,parent,seeds\nspace,science,nasa;orbit\nAI/ML,science,\nsale,,\n",
     "ids.csv": "id,parent_id,name,seeds\n7,1,space,nasa;orbit\n1,,science,\n8,1,AI/ML,\n2,,sale,\n",
 }
@@ -100,6 +108,8 @@ def test_names_that_only_look_like_marks():
         "#metoo",
         '5" disks',
         "e. coli",
+        "I/O errors",
+        "I/O speed",
     ]
     assert [topic.name for topic in read_tree("\n".join(names))] == names
 
@@ -120,6 +130,9 @@ def test_names_that_only_look_like_marks():
         ("a.json", "[" * 100_000, "32 levels"),
         ("a.yaml", "a:\n  - b\n c: d", "line 3: this is not valid YAML"),
         ("a.yaml", "a:\n  b:\n  b:\n", "line 2: 'b' stands twice"),
+        ("a.csv", "billing,refunds\nbilling,invoices\n", "needs a header"),
+        ("a.csv", "level,name\n1,a\n1,b\n2,c\n", "sorted by level"),
+        ("a.txt", "a\n" * 100_001, "100,001 lines"),
         ("a.csv", "level 1,level 2\n,b\n", "row 1 below the header: the column 'level 1' is empty"),
         (
             "a.csv",

@@ -1,5 +1,6 @@
 """Passes over a corpus on a Dask cluster, through the same functions as on the pool of threads."""
 
+import threading
 import time
 import warnings
 from collections import deque
@@ -86,16 +87,21 @@ def _call(function: Callable[[Any], Any], item: bytes) -> Any:
 
 
 def _result(client: Any, future: Any) -> Any:
+    """Dask would wait for ever for a cluster that has lost its workers."""
+    # Each `result` that times out leaves a task behind, which prints a traceback if the run then fails.
+    done = threading.Event()
+    future.add_done_callback(lambda _: done.set())
     staffed = time.monotonic()
     while True:
-        try:
-            return future.result(timeout=1)
-        except TimeoutError:
-            if future.status == "error":
-                raise
-            if client.nthreads():
-                staffed = time.monotonic()
-            elif time.monotonic() - staffed > WORKER_SECONDS:
-                raise BoxwoodError(
-                    f"The cluster has no workers. Start some with `dask worker {client.scheduler.address}`."
-                ) from None
+        if done.wait(1):
+            try:
+                return future.result(timeout=CONNECT_SECONDS)
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+        if client.nthreads():
+            staffed = time.monotonic()
+        elif time.monotonic() - staffed > WORKER_SECONDS:
+            raise BoxwoodError(
+                f"The cluster has no workers. Start some with `dask worker {client.scheduler.address}`."
+            )

@@ -32,6 +32,16 @@ def as_texts(column: pl.Series) -> pl.Series:
         raise BoxwoodError(f"The column {column.name!r} does not hold texts. Choose another.") from error
 
 
+def with_fields(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows, with a column such as "fields.body" for each field of a nested object."""
+    for name, kind in rows.schema.items():
+        if kind == pl.Struct:
+            fields = with_fields(rows[name].struct.unnest())
+            named = [field.alias(f"{name}.{field.name}") for field in fields]
+            rows = rows.hstack([field for field in named if field.name not in rows])
+    return rows
+
+
 def text_column(rows: pl.DataFrame) -> str | None:
     """The column called "text", or else the one with clearly the most words. None if none has a word."""
     kinds = (pl.String, pl.Categorical, pl.Enum, pl.List(pl.String))

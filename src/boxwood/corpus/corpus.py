@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from boxwood.corpus.columns import as_strings, as_texts, text_column
+from boxwood.corpus.columns import as_strings, as_texts, is_text_name, text_column, with_fields
 from boxwood.corpus.limits import MAX_TEXT, too_long
 from boxwood.corpus.partition import Batch, Partition, spans
 from boxwood.corpus.sample import Reservoir, Sample, candidates
@@ -48,9 +48,10 @@ class Corpus:
 
     def choosing(self, text_columns: Sequence[str], where: Mapping[str, str]) -> "Corpus":
         """The rows that have these values, with texts from these columns or else from the likeliest."""
+        nested = replace(self, schema=with_fields(self.schema.to_frame()).schema) if text_columns else self
         corpus = replace(
             self,
-            text_columns=tuple(map(self.column, text_columns)) or (self._likeliest(),),
+            text_columns=tuple(map(nested.column, text_columns)) or (self._likeliest(),),
             where={self.column(name): str(value) for name, value in where.items()},
         )
         if where and not any(corpus._wanted(self._rows(partition)).any() for partition in self.partitions):
@@ -61,10 +62,14 @@ class Corpus:
         return corpus
 
     def _likeliest(self) -> str:
-        if len(self.schema) == 1 and not self.schema.dtypes()[0].is_numeric():
-            return self.columns[0]
+        (first, kind), *others = self.schema.items()
+        if not others and not kind.is_numeric() and kind != pl.Struct:
+            # In a file without a header this is the first text, and the user should see that.
+            if not is_text_name(first):
+                log.info("The texts are in the column %r.", first)
+            return first
         for partition in self.partitions:
-            if (name := text_column(self._rows(partition))) is not None:
+            if (name := text_column(with_fields(self._rows(partition)))) is not None:
                 log.info("The texts are in the column %r.", name)
                 return name
         if "text" in self.schema:
@@ -90,7 +95,9 @@ class Corpus:
     def batches(self, partition: Partition) -> list[Batch]:
         """One batch, unless the partition is a large row group or file that had to be fetched whole."""
         rows = self._rows(partition)
-        texts, *more = (as_texts(rows[name]) for name in self.text_columns)
+        texts, *more = (
+            as_texts(rows[name] if name in rows else with_fields(rows)[name]) for name in self.text_columns
+        )
         if more:
             parts = [pl.lit(as_strings(part)) for part in (texts, *more)]
             texts = pl.select(pl.concat_str(parts, separator="\n\n", ignore_nulls=True)).to_series()

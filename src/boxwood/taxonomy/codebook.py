@@ -1,14 +1,13 @@
 """A codebook: a table with a topic in each row, placed by a path, a column for each level, or its parent."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
 from boxwood.progress import log
 from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
+from boxwood.taxonomy.paths import Names, add_paths, split_paths
 from boxwood.taxonomy.tree import MAX_DEPTH
 
 _ROLES = {
@@ -16,13 +15,16 @@ _ROLES = {
     "id": r"(topic |node )?id",
     "parent": r"parent( (id|code|name|topic|category|theme))?",
     "code": r"(\w+ )?code|(code )?(no|nr|number)",
-    "seeds": r"key ?words?|seeds?( words)?|synonyms",
+    "seeds": r"key ?words?|seeds?( words)?|synonyms"
+    r"|(stich|schlag|schlüssel)w[oö]rte?r?|mots cl[ée]s|palabras clave|关键词",
     "terms": r"terms",
-    "description": r"descriptions?|definitions?",
-    "aside": r"level|depth|size|count|notes?|comments?|examples?|",
+    "description": r"descriptions?|d[eé]finitions?|beschreibung|descripción|描述",
+    "depth": r"level|depth",
+    "aside": r"size|count|notes?|comments?|examples?|",
 }
 _LEVEL = re.compile(
-    r"(.*(level|category|theme|topic|class|child|name|label|group|domain|intent)s?|tier|l) ?\d*"
+    r"(.*(level|category|theme|topic|class|child|name|label|group|domain|intent|categories)s?|tier|l"
+    r"|.*(kategorie|thema|ebene|catégorie|thème|niveau|categoría|tema|nivel|类别|主题)s?) ?\d*"
 )
 
 Row = dict[str, str]
@@ -37,38 +39,61 @@ def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
         # A row of backticks is the fence of a table that was copied from a chat.
         if any(cell.strip("`") for cell in row.values())
     }
+    # A spreadsheet takes 1.1 for a number, and then 1 for 1.0.
+    codes = [re.sub(r"\.0?$", "", row.get("code", "")) for row in rows.values()]
     if "path" in roles:
-        _add_paths(dict(_from_paths(rows)), rows, draft)
+        _add(split_paths([row["path"] for row in rows.values()]), rows, draft)
     elif "parent" in roles and (levels or "code" in roles):
         _add_by_parent(rows, levels[0] if levels else "code", draft)
-    elif levels or "code" in roles:
+    elif len(levels) == 1 and _are_nested(codes):
+        linked = zip(rows.items(), codes, strict=True)
+        draft.add_linked(
+            (place, code, code.rpartition(".")[0], _fields(row[levels[0]], row, True))
+            for (place, row), code in linked
+        )
+    elif len(levels) == 1 and (depths := _depths(rows)):
+        _add(_from_depths(rows, levels[0], depths, draft), rows, draft)
+    # Where no heading is known, the first row may be a topic, and a column of keywords pass for a level.
+    elif (levels or "code" in roles) and is_header(table.columns):
         # In qualitative research "code" is the lowest level: Theme, Code, Definition.
         if "code" in roles and (not levels or _codes_are_names(rows, levels)):
             levels.append("code")
         log.info("The levels of %s are in: %s.", draft.source, ", ".join(levels))
-        _add_paths(dict(_from_levels(rows, levels, draft)), rows, draft, coded="code" not in levels)
+        _add(_from_levels(rows, levels, draft), rows, draft, coded="code" not in levels)
     else:
-        draft.refuse("a codebook needs a column 'path', or one for each level: 'level 1', 'level 2'.")
+        draft.refuse(
+            "a codebook needs a header with a column 'path', or one for each level: 'level 1', 'level 2'."
+        )
+
+
+def is_header(cells: Iterable[str]) -> bool:
+    """Whether a row names any of the columns that a codebook can have."""
+    return any(_role(name) or _LEVEL.fullmatch(name) for name in map(_plain, cells) if name)
+
+
+def _plain(heading: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
+
+
+def _role(heading: str) -> str | None:
+    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, heading)), None)
 
 
 def _columns(names: list[str]) -> tuple[dict[str, str], list[str]]:
     """The column that plays each role, and the columns of the levels from the top down."""
-    roles: dict[str, str] = {}
-    others = {}
-    for name in names:
-        plain = " ".join(re.findall(r"[^\W_]+", name.casefold()))
-        role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
-        if role:
-            roles[role] = name
-        else:
-            others[name] = plain
+    roles = {role: name for name in names if (role := _role(_plain(name)))}
+    others = {name: _plain(name) for name in names if not _role(_plain(name))}
     levels = [name for name, plain in others.items() if _LEVEL.fullmatch(plain)]
     return roles, sorted(levels, key=lambda name: _rank(others[name])) or list(others)
 
 
 def _rank(name: str) -> int:
     """How deep a column's name says that its level is: "level 2" and "subtheme" are both the second."""
-    return int(number[0]) if (number := re.search(r"\d+$", name)) else 1 + name.count("sub")
+    return (
+        int(number[0])
+        if (number := re.search(r"\d+$", name))
+        else 1 + len(re.findall("sub|unter|sous", name))
+    )
 
 
 def _rows(table: pl.DataFrame, roles: dict[str, str]) -> Iterator[Row]:
@@ -93,56 +118,43 @@ def _codes_are_names(rows: dict[str, Row], levels: list[str]) -> bool:
     return len(paths) < len(rows) and not any(re.search(r"\d", row["code"]) for row in rows.values())
 
 
-def _from_paths(rows: dict[str, Row]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    arrows = any(" > " in row["path"] for row in rows.values())
-    for place, row in rows.items():
-        names = row["path"].split(" > ") if arrows else map(unquote, row["path"].strip("/").split("/"))
-        yield place, tuple(name.strip() for name in names)
+def _depths(rows: dict[str, Row]) -> list[int]:
+    """Each row's level, if a column gives it as a number."""
+    stated = [row.get("depth", "") for row in rows.values()]
+    lowest = min(map(int, stated), default=0) if all(map(str.isdecimal, stated)) else None
+    return [] if lowest is None else [int(depth) - lowest + 1 for depth in stated]
 
 
-def _from_levels(
-    rows: dict[str, Row], levels: list[str], draft: Draft
-) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _are_nested(codes: list[str]) -> bool:
+    """Whether the codes go 1, 1.1, 1.2, 2."""
+    return all(codes) and not {code.rpartition(".")[0] for code in codes}.isdisjoint(codes)
+
+
+def _from_depths(rows: dict[str, Row], name: str, depths: list[int], draft: Draft) -> Iterator[Names]:
+    if depths == sorted(depths) and 1 < depths.count(1) < len(depths):
+        draft.refuse("the rows are sorted by level, so their parents are unclear. Add a column 'parent'.")
+    path: Names = ()
+    for (draft.place, row), depth in zip(rows.items(), depths, strict=True):
+        if depth > len(path) + 1:
+            draft.refuse(f"{row[name]!r} has no parent. Put each topic's row below its parent's.")
+        path = (*path[: depth - 1], row[name])
+        yield path
+
+
+def _from_levels(rows: dict[str, Row], levels: list[str], draft: Draft) -> Iterator[Names]:
     """Blank cells on the left repeat the row above, as merged cells do."""
-    path: tuple[str, ...] = ()
+    path: Names = ()
     for draft.place, row in rows.items():
         filled = [depth for depth, level in enumerate(levels) if row[level]]
         if not filled or filled[0] > len(path):
             draft.refuse(f"the column {levels[0]!r} is empty. Fill it in.")
         path = (*path[: filled[0]], *(row[levels[depth]] for depth in filled))
-        yield draft.place, path
+        yield path
 
 
-def _add_paths(
-    paths: dict[str, tuple[str, ...]], rows: dict[str, Row], draft: Draft, coded: bool = True
-) -> None:
-    paths = _spelled_alike(paths)
-    fields: dict[tuple[str, ...], Fields] = {}
-    for draft.place, path in paths.items():
-        name, seeds, code, description = _fields(path[-1], rows[draft.place], coded)
-        # Some codebooks have a row for each keyword.
-        _, earlier_seeds, earlier_code, earlier_description = fields.get(path, (name, [], code, ""))
-        if code and earlier_code and code != earlier_code:
-            draft.refuse(f"{name!r} already has the code {earlier_code!r}. Give each code its own name.")
-        fields[path] = (name, earlier_seeds + seeds, earlier_code or code, earlier_description or description)
-    ids: dict[tuple[str, ...], int | None] = {(): None}
-    for draft.place, path in paths.items():
-        for depth, name in enumerate(path, 1):
-            if path[:depth] not in ids:
-                ids[path[:depth]] = draft.add(ids[path[: depth - 1]], *fields.get(path[:depth], (name,)))
-
-
-def _spelled_alike(paths: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """A parent is typed again in each of its rows, and its letter case, spacing and full stop vary."""
-    first: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
-    alike = {}
-    for place, path in paths.items():
-        known: tuple[str, ...] = ()
-        for name in path[: MAX_DEPTH + 1]:
-            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-            known = first.setdefault((known, plain), (*known, name))
-        alike[place] = known
-    return alike
+def _add(paths: Iterable[Names], rows: dict[str, Row], draft: Draft, coded: bool = True) -> None:
+    placed = zip(rows.items(), paths, strict=True)
+    add_paths(((place, path, _fields(path[-1], row, coded)) for (place, row), path in placed), draft)
 
 
 def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
@@ -155,12 +167,12 @@ def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
         )
         return
     parent_of = {row[name]: row["parent"] for row in rows.values()}
-    paths = {}
+    paths = []
     for draft.place, row in rows.items():
         path, parent = [row[name]], row["parent"]
         while parent and len(path) <= MAX_DEPTH:
             if parent in path:
                 draft.refuse(f"{parent!r} is among its own descendants.")
             path, parent = [parent, *path], parent_of.get(parent, "")
-        paths[draft.place] = tuple(path)
-    _add_paths(paths, rows, draft, name != "code")
+        paths.append(tuple(path))
+    _add(paths, rows, draft, name != "code")

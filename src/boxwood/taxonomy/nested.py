@@ -1,13 +1,16 @@
 """A tree as nested dicts and lists, from Python, JSON or YAML."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
 
-_LISTS = ("seeds", "keywords", "children")
+_SEEDS = ("seeds", "keywords")
+_CHILDREN = re.compile(r"children|sub[-_ ]?(categories|topics|themes|codes)", re.IGNORECASE)
+_WHOLE = re.compile(r"categories|topics|themes|codes|taxonomy|tree", re.IGNORECASE)
 _TEXTS = ("code", "description")
 
 
@@ -65,7 +68,9 @@ def read_nested(tree: Any, draft: Draft) -> None:
         )
     elif _is_record(tree):
         # A single record at the top is the root, which is no topic.
-        _add_children(tree.get("children"), None, draft)
+        _add_below(tree, None, draft)
+    elif isinstance(tree, Mapping) and len(tree) == 1 and _WHOLE.fullmatch(str(next(iter(tree)))):
+        read_nested(next(iter(tree.values())), draft)
     else:
         _add_children(tree, None, draft)
 
@@ -73,13 +78,13 @@ def read_nested(tree: Any, draft: Draft) -> None:
 def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
     if _is_record(children):
         fields = _fields(children["name"], children, draft)
-        _add_children(children.get("children"), draft.add(parent, *fields), draft)
+        _add_below(children, draft.add(parent, *fields), draft)
     elif isinstance(children, Mapping):
         for name, value in children.items():
             draft.place = f"at {name!r}"
             own, below = _split(value)
             id = draft.add(parent, *_fields(name, own, draft))
-            _add_children(own.get("children"), id, draft)
+            _add_below(own, id, draft)
             _add_children(below, id, draft)
     elif _is_scalar(children):
         draft.add(parent, _text(children))
@@ -92,13 +97,23 @@ def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
         draft.refuse(f"a tree is made of dicts, lists and names, not of a {type(children).__name__}.")
 
 
+def _add_below(record: Mapping[Any, Any], id: int | None, draft: Draft) -> None:
+    for key, children in record.items():
+        if _CHILDREN.fullmatch(str(key)) or _WHOLE.fullmatch(str(key)):
+            _add_children(children, id, draft)
+
+
 def _split(value: Any) -> tuple[dict[str, Any], Any]:
     """What follows a name, as the topic's own fields and its children."""
     if isinstance(value, str):
         return {"seeds": value}, None
     if not isinstance(value, Mapping):
         return {}, value
-    own = {key: item for key, item in value.items() if key in _LISTS or (key in _TEXTS and _is_scalar(item))}
+    own = {
+        key: item
+        for key, item in value.items()
+        if key in _SEEDS or _CHILDREN.fullmatch(str(key)) or (key in _TEXTS and _is_scalar(item))
+    }
     return own, {key: item for key, item in value.items() if key not in own}
 
 

@@ -2,9 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from boxwood.taxonomy.draft import SEED_SEPARATORS, TERMS_AS_SEEDS, Draft
+from boxwood.progress import log
+from boxwood.taxonomy.draft import SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields
+from boxwood.taxonomy.paths import add_paths, split_paths
 from boxwood.taxonomy.tree import Taxonomy
 
 _BULLET = re.compile(r"(?:[-*+–—]|\d{1,3}[.)]|[a-zA-Z]\))\s+|o\t|[•◦▪■□●○‣·\uf0b7\uf0a7]\s*")
@@ -12,6 +15,7 @@ _LETTER = re.compile(r"(?:[a-z]|[ivx]+)\.\s+", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s+")
 _HEADING = re.compile(r"(#+)\s+")
 _RULE = re.compile(r"[-=*_]{3,}|```\w*")
+_BRANCH = re.compile(r"^[\s│├└─]*[├└]─*")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
 _NAME = re.compile(rf'({_QUOTED})\s*(?:[:：]|$)|([^:："][^:：]*|)(?:[:：]|$)')
@@ -20,38 +24,59 @@ _SEED = re.compile(rf"\s*(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEP
 
 def to_outline(taxonomy: Taxonomy) -> str:
     """The tree with each topic's seeds, or else its best terms as seeds, ready to be edited and mined."""
-    lines = []
+    # Without indents, names that hold these could pass for paths.
+    lines, marks = [], ":：" if taxonomy.depth > 1 else ":：/>%"
     for topic in taxonomy:
         seeds = topic.seeds or topic.terms[:TERMS_AS_SEEDS]
         listed = ", ".join(_written(seed, SEED_SEPARATORS) for seed in seeds)
-        lines.append(f"{'  ' * (topic.level - 1)}{_written(topic.name, ':：')}{listed and ': '}{listed}\n")
+        lines.append(f"{'  ' * (topic.level - 1)}{_written(topic.name, marks)}{listed and ': '}{listed}\n")
     return "".join(lines)
 
 
 def _written(text: str, separators: str) -> str:
-    marked = any(pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE))
+    marked = any(
+        pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE, _BRANCH)
+    )
     bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, *'"“*'}
     return text if bare and not marked else json.dumps(text, ensure_ascii=False)
 
 
 def read_outline(text: str, draft: Draft) -> None:
     draft.check_length(text.count("\n"))
+    lines = list(_lines(text))
+    if _are_paths([(indent, line) for _, indent, _, line in lines]):
+        log.info("Each line of %s is read as a path.", draft.source)
+        rows = [(f"line {number}", _parsed(line, code, number, draft)) for number, _, code, line in lines]
+        paths = split_paths([fields[0] for _, fields in rows])
+        add_paths(((place, path, fields) for (place, fields), path in zip(rows, paths, strict=True)), draft)
+        return
     above: list[tuple[str, int]] = []
-    for number, indent, code, line in _lines(text):
-        draft.place = f"line {number}"
-        left = None
+    for number, indent, code, line in lines:
+        fields, left = _parsed(line, code, number, draft), None
         while above and not (indent.startswith(above[-1][0]) and indent != above[-1][0]):
             left = above.pop()[0]
         if left is not None and left.count("#") == indent.count("#") and left != indent:
             draft.refuse(
                 "the indent matches no line above. Line it up with its siblings, in tabs or in spaces."
             )
-        if bold := _BOLD.match(line):
-            line = bold[1] + line[bold.end() :]
-        name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
-        seeds = [_unquoted(seed, draft) for seed in _SEED.finditer(line, name.end())]
-        parent = above[-1][1] if above else None
-        above.append((indent, draft.add(parent, _unquoted(name, draft), seeds, code)))
+        above.append((indent, draft.add(above[-1][1] if above else None, *fields)))
+
+
+def _are_paths(lines: list[tuple[str, str]]) -> bool:
+    """Whether lines without indents or quotes share a parent. "AI/ML" and "I/O errors" are names."""
+    if len({indent for indent, _ in lines}) != 1 or any(line.startswith(('"', "“")) for _, line in lines):
+        return False
+    tops = [path[0] for path in set(split_paths([line.partition(":")[0] for _, line in lines]))]
+    return any(count > 1 and (len(top) > 2 or not top.isascii()) for top, count in Counter(tops).items())
+
+
+def _parsed(line: str, code: str, number: int, draft: Draft) -> Fields:
+    draft.place = f"line {number}"
+    if bold := _BOLD.match(line):
+        line = bold[1] + line[bold.end() :]
+    name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
+    seeds = [_unquoted(seed, draft) for seed in _SEED.finditer(line, name.end())]
+    return _unquoted(name, draft), seeds, code, ""
 
 
 def _unquoted(match: re.Match[str], draft: Draft) -> str:
@@ -67,7 +92,7 @@ def _unquoted(match: re.Match[str], draft: Draft) -> str:
 def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
     """Each topic's line number, indent, code and words. Headings and numbers such as 2.1 count as indents."""
     lines = {
-        number: line.rstrip()
+        number: _BRANCH.sub(lambda drawn: " " * len(drawn[0]), line.rstrip())
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if line.strip() and not _RULE.fullmatch(line.strip())
     }

@@ -7,7 +7,7 @@ from typing import Any
 from boxwood.corpus import read_table, read_text
 from boxwood.corpus.formats import TABLES
 from boxwood.corpus.objects import as_frame
-from boxwood.taxonomy.codebook import read_codebook
+from boxwood.taxonomy.codebook import is_header, read_codebook
 from boxwood.taxonomy.draft import Draft
 from boxwood.taxonomy.nested import read_json, read_nested, read_yaml
 from boxwood.taxonomy.outline import read_outline
@@ -50,5 +50,13 @@ def _read_file(location: str, draft: Draft) -> None:
         read_codebook(read_table(location), draft)
     elif suffix in (".yaml", ".yml"):
         read_yaml(read_text(location), draft)
+    elif _is_table(text := read_text(location)):
+        read_codebook(read_table(location), draft)
     else:
-        read_outline(read_text(location), draft)
+        read_outline(text, draft)
+
+
+def _is_table(text: str) -> bool:
+    """Excel's "Unicode text" has tabs between its headings. Word puts one after a number or a bullet."""
+    cells = text.lstrip().partition("\n")[0].strip().split("\t")
+    return len(cells) > 1 and is_header(cells[:1]) and is_header(cells[1:])

@@ -49,6 +49,9 @@ def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
 
     if len(texts) <= 1:
         return [read_block(texts)]
+    # Once it has freed this much in one piece, glibc stops handing each block's arrays back to the system,
+    # and faulting their pages in again took a sixth of the time.
+    np.empty(32_000_000, np.uint8)
     cuts = np.flatnonzero(np.diff(lengths(texts).clip(max=longest).cumsum() // BLOCK)) + 1
     blocks = [texts[start:stop] for start, stop in pairwise([0, *cuts.tolist(), len(texts)])]
     return share_forms(list(over(read_block, blocks)))

@@ -1,0 +1,42 @@
+"""Topics given by their paths, in a codebook or in a list. A parent need not have a row of its own."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from urllib.parse import unquote
+
+from boxwood.taxonomy.draft import Draft, Fields
+from boxwood.taxonomy.tree import MAX_DEPTH
+
+Names = tuple[str, ...]
+
+
+def split_paths(paths: Sequence[str]) -> list[Names]:
+    """`science > space` or, if none is written so, `science/space`."""
+    arrows = any(" > " in path for path in paths)
+    split = (path.split(" > ") if arrows else map(unquote, path.strip("/").split("/")) for path in paths)
+    return [tuple(name.strip() for name in names) for names in split]
+
+
+def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
+    """Add topics given as (place, path, fields)."""
+    spellings: dict[tuple[Names, str], Names] = {}
+    places: dict[Names, str] = {}
+    fields: dict[Names, Fields] = {}
+    for draft.place, written, (_, seeds, code, description) in rows:
+        path: Names = ()
+        for name in written[: MAX_DEPTH + 1]:
+            path = spellings.setdefault((path, _plain(name)), (*path, name))
+            places.setdefault(path, draft.place)
+        # Some codebooks have a row for each keyword.
+        name, old_seeds, old_code, old_description = fields.get(path, (path[-1], [], code, ""))
+        if code and old_code and code != old_code:
+            draft.refuse(f"{name!r} already has the code {old_code!r}. Give each code its own name.")
+        fields[path] = (name, old_seeds + seeds, old_code or code, old_description or description)
+    ids: dict[Names, int | None] = {(): None}
+    for path, draft.place in places.items():
+        ids[path] = draft.add(ids[path[:-1]], *fields.get(path, (path[-1],)))
+
+
+def _plain(name: str) -> str:
+    """A parent is typed again in each of its rows, and its letter case, spacing and full stop vary."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
