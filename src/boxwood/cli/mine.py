@@ -20,7 +20,8 @@ def mine(
         Option("--from", metavar="MODEL", help="The model whose tree you edited. What you left alone stays."),
     ] = None,
     examples: Annotated[
-        str | None, Option(metavar="COLUMN", help="A partly filled column of labels to learn from.")
+        list[str] | None,
+        Option(metavar="COLUMN|FILE", help="Learn from your labels: a column, or a corrected review file."),
     ] = None,
     recipe: Annotated[str, Option(metavar="default|paper", help="paper is JoSH as published.")] = "default",
     epochs: Annotated[int | None, Option(help="Passes over the texts. 0 keeps the warm start.")] = None,
@@ -48,7 +49,7 @@ def mine(
         from boxwood.model import load_model, save_model
         from boxwood.taxonomy import read_tree
 
-        check_output(output, *filter(None, (corpus, tree, start, word_vectors)))
+        check_output(output, corpus, tree, start, word_vectors, *(examples or ()))
         settings = josh.Settings(
             recipe=recipe, epochs=epochs, word_vectors=word_vectors, seed=seed, device=device
         )
@@ -59,7 +60,7 @@ def mine(
             settings,
             shared.text_settings(language, stop_words, tokenized),
             encoder,
-            examples,
+            examples or None,
             load_model(start) if start else None,
         )
         save_model(model, output)

@@ -8,9 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints, unit
-from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.numeric.sparse import product
-from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
@@ -21,12 +19,9 @@ CATCH_ALL = re.compile(
     re.IGNORECASE,
 )
 """How a name starts that stands for whatever its siblings do not."""
-PHRASE_WEIGHT = 1.0
 SHARING = 0.7
 """A term that `n` categories use counts `n ** -SHARING` in each: it tells them apart that much less."""
 DESCRIPTION_WEIGHT = 0.5
-LISTED = 10
-"""A warning names this many things, and counts the rest."""
 
 
 def wording(tree: Taxonomy) -> list[str]:
@@ -44,6 +39,8 @@ class Categories:
     """Each one's parent's position, or for a top-level category the root's, which is their number."""
     anchors: csr_array
     """Categories × terms: the terms of its name, seeds and description, as a unit vector or as zeros."""
+    words: csr_array
+    """Categories × terms: each word's share of the name or seed that it is in."""
 
     @classmethod
     def read(cls, tree: Taxonomy, tokenizer: Tokenizer, worth: Floats) -> "Categories":
@@ -57,13 +54,14 @@ class Categories:
             for weight, text in _wordings(topic)
             if (terms := sorted({term for term in tokenizer.lookup(text) if worth[term]}))
         ]
-        rows = np.array([at for at, _, terms in pieces for _ in terms], np.int32)
-        columns = np.array([term for *_, terms in pieces for term in terms], np.int32)
-        values = np.concatenate([np.zeros(0), *(weight * unit(worth[terms]) for _, weight, terms in pieces)])
-        anchors = csr_array((values.astype(np.float32), (rows, columns)), shape=(len(topics), len(worth)))
+        words = [
+            (at, weight, [term for term in terms if len(tokenizer.vocabulary.parts[term]) == 1])
+            for at, weight, terms in pieces
+        ]
+        anchors = _spread(pieces, worth, len(topics), 1)
         anchors.data /= np.bincount(anchors.indices)[anchors.indices] ** SHARING
         anchors.data /= np.repeat(np.sqrt(anchors.power(2).sum(axis=1)), np.diff(anchors.indptr))
-        return cls(topics, parents, anchors)
+        return cls(topics, parents, anchors, _spread(words, worth, len(topics), 2))
 
     def __len__(self) -> int:
         return len(self.topics)
@@ -90,6 +88,11 @@ class Categories:
         return np.diff(self.anchors.indptr) > 0
 
     @cached_property
+    def is_fork(self) -> Bools:
+        """Whether it has several children, so that a text could fit it and none of them."""
+        return np.bincount(self.parents, minlength=len(self) + 1)[:-1] > 1
+
+    @cached_property
     def below(self) -> csr_array:
         """Categories and then the root × categories: 1 for each that is the row's own or lies under it."""
         pairs = [(len(self), at) for at in range(len(self))]
@@ -111,36 +114,19 @@ class Categories:
         return unit(product(self.below, directions))
 
 
+def _spread(pieces: list[tuple[int, float, list[int]]], worth: Floats, height: int, power: int) -> csr_array:
+    """Each piece's weight, spread over its terms by their worth, in its category's row."""
+    rows = np.array([at for at, _, terms in pieces for _ in terms], np.int32)
+    columns = np.array([term for *_, terms in pieces for term in terms], np.int32)
+    values = np.concatenate([[], *(weight * unit(worth[terms]) ** power for _, weight, terms in pieces)])
+    return csr_array((values.astype(np.float32), (rows, columns)), shape=(height, len(worth)))
+
+
 def _wordings(topic: Topic) -> list[tuple[float, str]]:
     if CATCH_ALL.match(topic.name):
         return [(1.0, seed) for seed in topic.seeds]
-    return [(1.0, topic.name), *((1.0, seed) for seed in topic.seeds), (DESCRIPTION_WEIGHT, topic.description)]
-
-
-def warn_of_unknown_seeds(tree: Taxonomy, tokenizer: Tokenizer) -> None:
-    unknown = [(topic, seed) for topic in tree for seed in topic.seeds if not tokenizer.lookup(seed)]
-    for topic, seed in unknown[:LISTED]:
-        near = did_you_mean(seed, tokenizer.vocabulary.terms)
-        log.warning(f"No text has the seed {seed!r} of {topic.path!r}, so it is left out.{near}")
-    if unknown[LISTED:]:
-        log.warning(f"Nor has any text these seeds: {', '.join(repr(seed) for _, seed in unknown[LISTED:])}.")
-
-
-def warn_of_empty_leaves(tree: Taxonomy, tokenizer: Tokenizer) -> None:
-    empty = [topic for topic in tree.leaves if not topic.size and not CATCH_ALL.match(topic.name)]
-    for topic in empty[:LISTED]:
-        near = "" if tokenizer.lookup(topic.name) else did_you_mean(topic.name, tokenizer.vocabulary.terms)
-        log.warning(
-            f"{topic.path!r} is empty: the texts do not seem to be about it. "
-            f"If some are, give it seeds that they use.{near}"
-        )
-    if empty[LISTED:]:
-        log.warning(f"These are empty too: {', '.join(repr(topic.path) for topic in empty[LISTED:])}.")
-
-
-def nothing_to_go_on(tree: Taxonomy, tokenizer: Tokenizer) -> BoxwoodError:
-    return BoxwoodError(
-        f"The texts have none of the tree's names or seeds, such as {tree.leaves[0].name!r}. Add seeds in their "
-        f"own words, which include {', '.join(map(repr, tokenizer.vocabulary.terms[:5]))}, "
-        "or check that the right column was read."
-    )
+    return [
+        (1.0, topic.name),
+        *((1.0, seed) for seed in topic.seeds),
+        (DESCRIPTION_WEIGHT, topic.description),
+    ]

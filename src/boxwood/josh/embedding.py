@@ -51,7 +51,7 @@ def train(
     missed, seen, begun = np.zeros(ROUNDS), np.zeros(ROUNDS), -1
     for done, batch in track(text.batches(epochs), "Training", None):
         round, rate = int(done * ROUNDS), settings.learning_rate * max(1 - done, 0.02)
-        if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_weight:
+        if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_weight and len(tree.live):
             tree.retrieve(round - TEXT_ONLY_ROUNDS)
             begun = round
         missed[round] += text.step(*batch, np.float32(rate))
@@ -68,10 +68,15 @@ class _TextObjective:
     """Each batch has two phases, so that threads never race: gradients by document, then steps by word."""
 
     def __init__(
-        self, table: Floats, documents: Documents, vectors: Floats, settings: Settings, rng: np.random.Generator
+        self,
+        table: Floats,
+        documents: Documents,
+        vectors: Floats,
+        settings: Settings,
+        rng: np.random.Generator,
     ) -> None:
         self.table, self.documents, self.vectors, self.rng = table, documents, vectors, rng
-        self.window, self.slots = settings.dimensions_and_window()[1], 2 + settings.negatives
+        self.window, self.slots = settings.reach, 2 + settings.negatives
         self.margin = np.float32(settings.margin)
         counts = np.bincount(documents.terms, minlength=documents.n_terms)
         # Mikolov's subsampling of frequent words, and his distribution of sampled ones.
@@ -153,7 +158,7 @@ class _TreeObjective:
             cosines[self.categories.anchors[self.live[rows]].nonzero()] = -1
             return top(cosines, max(count, 1))[:, :count]
 
-        found = np.concatenate([np.zeros((0, min(count, len(self.words))), int), *parallel.each(densest, len(centres), 64)])
+        found = np.concatenate(parallel.each(densest, len(centres), 64))
         self.members = np.hstack([self.names, found])
         shares = np.hstack([self.weights, np.ones(found.shape)])
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)

@@ -8,6 +8,9 @@ import numpy as np
 from boxwood.arrays import Floats, Ints
 from boxwood.numeric.jit import inline, kernel
 
+BOLDEST = 2.0
+"""The longest step of `insist`, so that one mistaken label does little harm."""
+
 
 @inline
 def _dot(left: Floats, i: int, right: Floats, j: int) -> np.float32:
@@ -27,6 +30,7 @@ def _step(points: Floats, row: int, gradients: Floats, slot: int, rate: np.float
     # The length after the step follows from those three sums, which saves a pass.
     kept = np.float32(1) - rate * along
     length = np.sqrt(kept * (kept * own + np.float32(2) * rate * along) + rate * rate * square)
+    length = max(length, np.float32(1e-12))
     kept, rate = kept / length, rate / length
     for k in range(points.shape[1]):
         points[row, k] = kept * points[row, k] + rate * gradients[slot, k]
@@ -143,16 +147,45 @@ def tree_step(
 
 @kernel
 def leave_out(
-    starts: Ints, terms: Ints, values: Floats, shares: Floats, counts: Floats, scale: np.float32, scores: Floats
+    starts: Ints,
+    terms: Ints,
+    values: Floats,
+    share_starts: Ints,
+    outputs: Ints,
+    shares: Floats,
+    counts: Floats,
+    scale: np.float32,
+    scores: Floats,
 ) -> None:
-    """Score each document in its likeliest category as if its own terms had not been counted there."""
+    """Correct naive Bayes's scores to what they would be if each document's own terms had not been counted."""
     for row in range(len(scores)):
-        best = 0
-        for output in range(shares.shape[1]):
-            if shares[row, output] > shares[row, best]:
-                best = output
-        share, loss = shares[row, best], np.float32(0)
-        for at in range(starts[row], starts[row + 1]):
-            rest = np.float32(1) - values[at] * share / counts[terms[at], best]
-            loss += values[at] * np.log(max(rest, np.float32(1e-6)))
-        scores[row, best] += scale * loss
+        for held in range(share_starts[row], share_starts[row + 1]):
+            output, share, loss = outputs[held], shares[held], np.float32(0)
+            for at in range(starts[row], starts[row + 1]):
+                rest = np.float32(1) - values[at] * share / counts[terms[at], output]
+                loss += values[at] * np.log(max(rest, np.float32(1e-6)))
+            scores[row, output] += scale * loss
+
+
+@kernel
+def insist(
+    starts: Ints, terms: Ints, values: Floats, rows: Ints, wanted: Ints, rest: Floats, weights: Floats
+) -> None:
+    """Passive-aggressive learning (Crammer et al., 2006): move the weights until each row wins by 1.
+
+    `rest` holds the part of each listed row's scores that does not come from these weights.
+    """
+    for case in range(len(rows)):
+        start, stop, own = starts[rows[case]], starts[rows[case] + 1], wanted[case]
+        scores = rest[case]
+        for at in range(start, stop):
+            for output in range(len(scores)):
+                scores[output] += values[at] * weights[terms[at], output]
+        rival, shortfall = own, np.float32(0)
+        for output in range(len(scores)):
+            if output != own and 1 + scores[output] - scores[own] > shortfall:
+                rival, shortfall = output, np.float32(1) + scores[output] - scores[own]
+        step = min(shortfall / 2, BOLDEST)
+        for at in range(start, stop):
+            weights[terms[at], own] += step * values[at]
+            weights[terms[at], rival] -= step * values[at]

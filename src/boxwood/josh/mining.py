@@ -1,28 +1,34 @@
 """From a corpus and a tree of names to a fitted model."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from boxwood import parallel
-from boxwood.arrays import unit
 from boxwood.corpus import Corpus
-from boxwood.josh import vmf
+from boxwood.devices import check_device
+from boxwood.errors import BoxwoodError
+from boxwood.josh import notices
 from boxwood.josh.categories import Categories, wording
-from boxwood.josh.classifier import self_train
+from boxwood.josh.edits import Edits
 from boxwood.josh.embedding import train
-from boxwood.josh.guidance import Guidance
+from boxwood.josh.lesson import Labels, Lesson, labelled
+from boxwood.josh.scorers import self_trained_scorer, vmf_scorer
 from boxwood.josh.settings import Settings
-from boxwood.josh.space import Space, on_sphere
-from boxwood.josh.terms import with_mined_terms
-from boxwood.model import Features, Model, Scorer, Sphere, Tally
+from boxwood.josh.space import placed
+from boxwood.josh.start import starting_words
+from boxwood.josh.terms import with_densest_terms, with_telling_terms
+from boxwood.model import Features, Model, Sphere, Tally
 from boxwood.model.model import embed
 from boxwood.model.scorer import inverse_frequency, tf_idf
-from boxwood.numeric.lsa import lsa
-from boxwood.numeric.sparse import product
+from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import TextSettings, learn_tokenizer
 from boxwood.text.encoder import Encoder
+
+FEWEST_TEXTS = 4
+MOST_CATEGORIES = 2000
+"""A model holds a weight for each term and category, and several such tables are in use at once."""
 
 
 def mine(
@@ -31,30 +37,70 @@ def mine(
     settings: Settings,
     text: TextSettings,
     encoder: str | None = None,
-    examples: str | None = None,
+    examples: Labels | None = None,
     start: Model | None = None,
 ) -> Model:
+    """`start` is the model whose tree was edited. Its encoder and text settings hold unless others are given."""
+    check_device(settings.device)
+    if len(tree) > MOST_CATEGORIES:
+        raise BoxwoodError(
+            f"A mined tree can have {MOST_CATEGORIES:,} categories, and this one has {len(tree):,}. "
+            "Mine its upper levels, and then each branch on its own texts."
+        )
     with parallel.threads():
-        rng = np.random.default_rng(settings.seed)
         sample = corpus.sample(settings.sample_size, settings.seed)
-        tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
+        if settings.as_published and (
+            encoder or start or examples is not None or sample.embeddings is not None
+        ):
+            raise BoxwoodError(
+                "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
+                "or an earlier model."
+            )
         pretrained = Encoder(encoder, settings.device, download=True) if encoder else None
-        features = Features(documents.counts(), embed(sample, pretrained))
-        vocabulary = tokenizer.vocabulary
+        edits = Edits.between(start.taxonomy, tree) if start else None
+        if start and edits:
+            tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text
+            pretrained = pretrained or (start.encoder and replace(start.encoder, device=settings.device))
+
+        tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
+        vocabulary, features = tokenizer.vocabulary, Features(documents.counts(), embed(sample, pretrained))
+        if (usable := int(features.known.sum())) < FEWEST_TEXTS or len(vocabulary) < 2:
+            raise BoxwoodError(
+                f"Only {usable} distinct texts have words to go on, and mining needs {FEWEST_TEXTS}. "
+                "Add texts, or check that the right column was read."
+            )
         idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
-        weighted = tf_idf(features.counts, idf)
         categories = Categories.read(tree, tokenizer, idf)
-        basis, values = lsa(weighted[:20000], settings.dimensions_and_window()[0], rng, rounds=2)
-        words = unit(basis * values**0.5)
-        embedding = train(documents, categories, words, on_sphere(weighted, words)[0].vectors, settings, rng)
-        space, projection = on_sphere(weighted, embedding.words)
-        if features.embeddings is not None:
-            space, projection = Space(weighted, features.embeddings), None
-        directions = unit(product(categories.anchors, space.company))
-        outputs = np.arange(len(categories))
-        linear = self_train(space, categories, directions, outputs, Guidance(), settings.rounds)
-        scorer = Scorer(categories.ids, idf, linear.weights, linear.bias, linear.vector_weights, projection)
-        tally = Tally.of(features.counts[:0], np.zeros(0, int), len(outputs))
+        notices.warn_of_unknown_seeds(tree, tokenizer)
+        lesson = Lesson.of(categories, features)
+        if start and edits:
+            same = pretrained and start.encoder and pretrained.name == start.encoder.name
+            lesson = lesson.after(
+                start, edits, replace(sample, embeddings=features.embeddings) if same else sample
+            )
+        if examples is not None:
+            lesson = lesson.with_examples(
+                *labelled(corpus, tree, examples, settings.sample_size), sample, tokenizer, pretrained
+            )
+        if not (pretrained or categories.is_named.any() or lesson.guidance.vouched.any()):
+            raise notices.nothing_to_go_on(tree, tokenizer)
+
+        rng, weighted = np.random.default_rng(settings.seed), tf_idf(features.counts, idf)
+        size = settings.dimensions_for(usable, len(tree.leaves))
+        words = starting_words(weighted, vocabulary.terms, size, settings, rng)
+        embedding = train(documents, categories, words, placed(weighted, words), settings, rng)
+        del documents, weighted
+        if settings.as_published:
+            scorer = vmf_scorer(lesson, idf, embedding)
+        else:
+            scorer = self_trained_scorer(lesson, idf, embedding, pretrained, settings.rounds)
+        nothing = Tally.of(features.counts[:0], np.zeros(0, int), len(scorer.targets))
         sphere = Sphere(categories.ids, embedding.categories, embedding.words)
-        model = Model("josh", tokenizer, tree, scorer, tally, sphere, pretrained, asdict(settings), embedding.losses)
-        return with_mined_terms(model.counted(corpus, sample, features))
+        model = Model(
+            "josh", tokenizer, tree, scorer, nothing, sphere, pretrained, asdict(settings), embedding.losses
+        )
+        model = model.counted(corpus, sample, features)
+        model = with_densest_terms(model) if settings.as_published else with_telling_terms(model)
+    log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
+    notices.warn_of_empty_leaves(model.taxonomy, tokenizer)
+    return model

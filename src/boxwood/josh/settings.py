@@ -14,7 +14,7 @@ BOUNDS = {
     "subsampling": (1e-7, 1),
     "epochs": (0, 1000),
     "tree_weight": (0, 100),
-    "rounds": (0, 100),
+    "rounds": (1, 100),
     "sample_size": (4, 10**8),
 }
 TRAINING_TERMS = 3_000_000
@@ -52,9 +52,16 @@ class Settings:
     def as_published(self) -> bool:
         return self.recipe == "paper"
 
-    def dimensions_and_window(self) -> tuple[int, int]:
-        dimensions, window = (100, 5) if self.as_published else (128, 2)
-        return self.dimensions or dimensions, self.window or window
+    @property
+    def reach(self) -> int:
+        """The window, in terms on each side."""
+        return self.window or (5 if self.as_published else 2)
+
+    def dimensions_for(self, documents: int, leaves: int) -> int:
+        """With nearly as many dimensions as documents, related words would be no nearer than others."""
+        return self.dimensions or (
+            100 if self.as_published else min(128, max(documents // 16, 2 * leaves, 8))
+        )
 
     def epochs_for(self, terms: int) -> int:
         """How often to read a sample of this many terms."""

@@ -1,0 +1,39 @@
+"""Telling the user which of their names and seeds the corpus does not bear out."""
+
+from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.josh.categories import CATCH_ALL
+from boxwood.progress import log
+from boxwood.taxonomy import Taxonomy
+from boxwood.text import Tokenizer
+
+LISTED = 10
+"""So many get a warning each. The rest share one."""
+
+
+def warn_of_unknown_seeds(tree: Taxonomy, tokenizer: Tokenizer) -> None:
+    unknown = [(topic, seed) for topic in tree for seed in topic.seeds if not tokenizer.lookup(seed)]
+    for topic, seed in unknown[:LISTED]:
+        near = did_you_mean(seed, tokenizer.vocabulary.terms)
+        log.warning(f"No text has the seed {seed!r} of {topic.path!r}, so it is left out.{near}")
+    if unknown[LISTED:]:
+        log.warning(f"Nor has any text these seeds: {', '.join(repr(seed) for _, seed in unknown[LISTED:])}.")
+
+
+def warn_of_empty_leaves(tree: Taxonomy, tokenizer: Tokenizer) -> None:
+    empty = [topic for topic in tree.leaves if not topic.size and not CATCH_ALL.match(topic.name)]
+    for topic in empty[:LISTED]:
+        near = "" if tokenizer.lookup(topic.name) else did_you_mean(topic.name, tokenizer.vocabulary.terms)
+        log.warning(
+            f"{topic.path!r} is empty: the texts do not seem to be about it. "
+            f"If some are, give it seeds that they use.{near}"
+        )
+    if empty[LISTED:]:
+        log.warning(f"These are empty too: {', '.join(repr(topic.path) for topic in empty[LISTED:])}.")
+
+
+def nothing_to_go_on(tree: Taxonomy, tokenizer: Tokenizer) -> BoxwoodError:
+    return BoxwoodError(
+        f"The texts have none of the tree's names or seeds, such as {tree.leaves[0].name!r}. Add seeds in their "
+        f"own words, which include {', '.join(map(repr, tokenizer.vocabulary.terms[:5]))}, "
+        "or check that the right column was read."
+    )
