@@ -44,7 +44,7 @@ def classify(
 
         if review and (min_confidence or multi or explain):
             raise BoxwoodError("--review goes without --min-confidence, --multi and --explain. Omit them.")
-        check_output(output, model, corpus, *(examples or ()))
+        check_output(output, model, corpus, *(examples or ()), folder=not review)
         fitted, texts = load_model(model), shared.read_corpus(corpus, text_column, where, sheet)
         given = Examples.find(examples, texts, fitted.taxonomy) if examples else None
         if review:

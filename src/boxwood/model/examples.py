@@ -128,15 +128,15 @@ class Examples:
 
 
 def _reviewed(location: str, taxonomy: Taxonomy) -> dict[str, int]:
-    table = read_table(location)
+    columns = {"_".join(cells.name.casefold().split()): cells for cells in read_table(location)}
     # Where the corpus had columns of these names, the file's own are the last, and have a prefix.
-    prefix = next((name.removesuffix(KEY) for name in reversed(table.columns) if name.endswith(KEY)), "")
-    if not {prefix + ANSWER, prefix + KEY} <= set(table.columns):
+    prefix = next((name.removesuffix(KEY) for name in reversed(columns) if name.endswith(KEY)), "")
+    if not {prefix + ANSWER, prefix + KEY} <= set(columns):
         raise BoxwoodError(
             f"{location} lacks the column {ANSWER!r} or {KEY!r}. --examples takes a column of the corpus, "
             "or a file that `boxwood classify --review` wrote."
         )
-    answers = zip(table[prefix + KEY], topic_ids(taxonomy, table[prefix + ANSWER]).tolist(), strict=True)
+    answers = zip(columns[prefix + KEY], topic_ids(taxonomy, columns[prefix + ANSWER]).tolist(), strict=True)
     by_key = {key.strip(): id for key, id in answers if key and id != UNFILED}
     if not by_key:
         raise BoxwoodError(f"The column {ANSWER!r} of {location} is empty. Write the right topics there.")

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Bools, Floats, unit
+from boxwood.arrays import Bools, Floats
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.model import Model
 from boxwood.model.scorer import inverse_frequency
 from boxwood.numeric.clustering import cluster_documents
-from boxwood.numeric.kmeans import one_hot
 from boxwood.progress import log
+from boxwood.revision.contest import Contest
 from boxwood.revision.edits import Key, tidy
 from boxwood.revision.planting import planted
 from boxwood.revision.study import Study
 from boxwood.taxonomy import Taxonomy, Topic
 
-ROUNDS = 4
+ROUNDS = 6
 NEAREST = 20
 """With an encoder, this many texts nearest the name count as using it."""
 LEAST_TEXTS = 3
@@ -51,7 +51,7 @@ def split(model: Model, corpus: Corpus, topic: Key, into: int | None = None, see
     if into is not None and into < 2:
         raise BoxwoodError(f"A topic splits into 2 or more, not {into}.")
     study = Study.of(model, corpus, seed)
-    inside = (study.outputs >= 0) & (model.scorer.targets[study.outputs] == parent.id)
+    inside = model.scorer.targets[study.outputs] == parent.id
     into = into or int(np.clip(np.sqrt(inside.sum()) / 8, 2, 6))
     if inside.sum() < LEAST_TEXTS * into:
         raise BoxwoodError(
@@ -75,11 +75,12 @@ def split(model: Model, corpus: Corpus, topic: Key, into: int | None = None, see
 def _mentions(study: Study, topic: Topic) -> Floats:
     """How much each text uses the topic's name and seeds."""
     model, phrases = study.model, (topic.name, *topic.seeds)
-    mentions = sum(uses := [study.uses(phrase) for phrase in phrases], np.zeros(len(study.outputs)))
+    uses = study.uses(phrases)
+    mentions = uses.sum(axis=1)
     if model.encoder:
         nearness = study.vectors @ model.encoder.embed(pl.Series(phrases)).sum(axis=0)
         mentions[np.argsort(-nearness, kind="stable")[: min(NEAREST, 1 + len(nearness) // 20)]] += 1
-    unused = [phrase for phrase, use in zip(phrases, uses, strict=True) if not use.any()]
+    unused = [phrase for phrase, use in zip(phrases, uses.T, strict=True) if not use.any()]
     near = "".join(did_you_mean(phrase, model.tokenizer.vocabulary.terms) for phrase in unused[-1:])
     if not mentions.any():
         raise BoxwoodError(
@@ -90,20 +91,16 @@ def _mentions(study: Study, topic: Topic) -> Floats:
     if topic.parent:
         # A name is read in its parent's light: "windows" under "computer".
         mentions *= 0.2 + model.proportions(study.features)[:, model.taxonomy.ids.index(topic.parent)]
-    return mentions * (study.outputs >= 0)
+    return mentions
 
 
 def _gathered(study: Study, mentions: Floats) -> Bools:
-    """The texts that are nearer the new topic than what is left of any other."""
-    vectors, known = study.vectors, study.outputs >= 0
-    homes = one_hot(study.outputs.clip(0), len(study.model.scorer.targets))
-    group = mentions > 0
+    """The texts that the new topic wins from the leaves, starting with those that use its name."""
+    mentions = (mentions / mentions.max()).astype(np.float32)
+    contest = Contest(study.vectors, np.column_stack([study.mentions, mentions]))
+    shares = np.column_stack([study.homes * (1 - mentions[:, None]), mentions])
     for _ in range(ROUNDS):
-        # The texts that use the name keep half the say, so that the topic does not drift from it.
-        centre = unit(unit((mentions * group) @ vectors) + unit(group @ vectors))
-        others = unit(homes.T @ (vectors * (known & ~group)[:, None]))
-        nearer = known & (vectors @ centre > (vectors @ others.T).max(axis=1))
-        if not (mentions * nearer).any():
-            break
-        group = nearer
-    return group
+        # Sizes count, so that a narrow topic stays narrow.
+        shares = contest.shares(contest.scores(shares) + np.log(shares.sum(axis=0) + 1e-3))
+    won = shares.argmax(axis=1) == len(study.leaves)
+    return won if mentions[won].any() else mentions > 0

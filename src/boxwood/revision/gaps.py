@@ -1,93 +1,135 @@
-"""Finding groups of texts that deserve a topic as much as those that have one."""
+"""Finding groups of texts that deserve a topic as much as those that have one.
+
+Every cluster that no leaf claims competes with the leaves, and the weakest leave until all are worthy.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats, Ints, softmax, unit
-from boxwood.model import UNFILED, Features
-from boxwood.model.scorer import tf_idf
+from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.model import Features
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.kmeans import one_hot
-from boxwood.numeric.sparse import product, transposed_product
-from boxwood.revision.study import POOR, Study
+from boxwood.numeric.neighbours import graph, neighbours
+from boxwood.revision.contest import Contest
+from boxwood.revision.study import Study
 
 LEAST_TEXTS = 10
-WORTHY = 0.6
+WORTHY = 0.38
+"""What a new topic must be worth, where the tree's median leaf is worth 1."""
+CLAIMED = 0.4
+"""A cluster that has this much of a leaf's claim is that leaf, and no candidate."""
+NEIGHBOURS = 15
+APART = 0.1
+"""A group stands apart if it shares less than this part of its neighbours with any other."""
 
 
 def missing_groups(study: Study, count: int | None) -> Bools:
-    known = study.outputs >= 0
-    features, idf = study.features[known], study.model.scorer.idf
-    claims = _claims(study)[known]
-    n = claims.shape[1]
-    if len(features) < 2 * LEAST_TEXTS:
-        return np.zeros((len(known), 0), bool)
-    clusters = min(max(2 * n, n + 2 * (count or 2)), len(features) // LEAST_TEXTS)
-    clustering = cluster_documents(features, idf, clusters, study.rng)
-    spare = _spare(clustering.labels, claims, clustering.labels.max() + 1)
-    labels = np.where(np.isin(clustering.labels, spare), -1 - clustering.labels, study.outputs[known])
-    labels = np.unique(labels, return_inverse=True)[1]
-    shares = one_hot(labels, labels.max() + 1).toarray()
-    weighted, walk = tf_idf(features.counts, idf), clustering.walk
-    while True:
-        for _ in range(2):
-            scores = _scores(weighted, features, shares)
-            shares = _agreed(walk, scores)
-        labels, k = shares.argmax(axis=1), shares.shape[1]
-        spare = _spare(labels, claims, k)
-        worth = _worth(labels, scores, walk)
-        worth = worth / np.median(np.delete(worth, spare)) * (np.bincount(labels, minlength=k) >= LEAST_TEXTS)
-        spare = spare[np.argsort(worth[spare])]
-        weak = len(spare) - count if count else (worth[spare] < WORTHY).sum()
-        if weak <= 0:
+    """Texts × groups, the worthiest first: all that are worthy, or else the best `count`."""
+    texts, n = study.homes.shape
+    if texts < 2 * LEAST_TEXTS:
+        return np.zeros((texts, 0), bool)
+    contest, claims = Contest(study.vectors, study.mentions), _claims(study)
+    centred = Features(study.features.counts, unit(study.vectors - study.vectors.mean(axis=0)))
+    wanted = min(n + max(n, 2 * (count or 2)), texts // LEAST_TEXTS)
+    labels = cluster_documents(centred, study.model.scorer.idf, wanted, study.rng).labels
+    clusters = one_hot(labels, labels.max() + 1).toarray()
+    takers, held = _matched(claims.T @ clusters)
+    candidates = np.delete(clusters, takers[held > CLAIMED], axis=1)
+    nearby = graph(neighbours(np.asarray(centred.embeddings), min(NEIGHBOURS, texts // wanted), study.rng))
+    # Leaves are measured against each other, before any candidate has cut into them.
+    usual = _Standing.of(contest, contest.scores(study.homes), nearby) if n > 1 else None
+    shares = np.column_stack([study.homes * (1 - 0.9 * candidates.sum(axis=1, keepdims=True)), candidates])
+    while shares.shape[1] > n:
+        shares = contest.shares(contest.scores(shares))
+        # A candidate that has pushed a leaf off its own subject changes places with it.
+        leaves = _matched(claims.T @ shares + CLAIMED * np.eye(n, shares.shape[1]))[0]
+        scores = contest.scores(np.column_stack([shares[:, leaves], np.delete(shares, leaves, axis=1)]))
+        standing = _Standing.of(contest, scores, nearby)
+        worth = standing.worth(usual, study.poor)[n:]
+        order = np.argsort(worth, kind="stable")
+        weak = max(len(worth) - count, (worth < 0).sum()) if count else (worth < WORTHY).sum()
+        if not weak:
+            return np.equal.outer(standing.labels, n + order[::-1])
+        # Parts of one subject weaken each other, so only the hopeless leave together.
+        leaving = np.clip((worth < WORTHY / 2).sum(), 1, min(weak, 1 + len(worth) // 4))
+        if leaving == len(worth):
             break
-        shares = _agreed(walk, np.delete(scores, spare[: min(weak, 1 + len(spare) // 4)], axis=1))
-    groups = np.zeros((len(known), len(spare)), bool)
-    groups[known] = labels[:, None] == spare[::-1]
-    return groups
+        shares = contest.shares(np.delete(scores, n + order[:leaving], axis=1))
+    return np.zeros((texts, 0), bool)
 
 
 def _claims(study: Study) -> Floats:
-    tree, targets = study.model.taxonomy, study.model.scorer.targets
-    columns = []
-    for output, target in enumerate(targets.tolist()):
-        own = (study.outputs == output) & (study.fit > POOR)
-        if own.sum() < 3 or (target != UNFILED and tree.children(target)):
-            continue
-        claim = 0.5 * own / own.sum()
-        if target != UNFILED and tree[target].named_by_user:
-            uses = own * sum(study.uses(phrase) for phrase in (tree[target].name, *tree[target].seeds))
-            claim += uses / (uses.sum() + 3)
-        columns.append(claim)
-    return np.column_stack(columns)
+    """Texts × leaves: where each leaf's meaning lies, adding up to 1.
+
+    Its name counts for more than the texts filed there, since it may have filled with another subject.
+    """
+    users = study.mentions * (0.3 + 0.7 * study.homes)
+    claims: Floats = users / (users.sum(axis=0) + 3) + 0.3 * study.homes / study.homes.sum(axis=0)
+    return claims / claims.sum(axis=0)
 
 
-def _spare(labels: Ints, claims: Floats, count: int) -> Ints:
-    return np.setdiff1d(
-        np.arange(count), linear_sum_assignment(one_hot(labels, count).T @ claims, maximize=True)[0]
-    )
+def _matched(held: Floats) -> tuple[Ints, Floats]:
+    """A different group for each leaf, and how much of its claim that holds, given leaves × groups."""
+    leaves, takers = linear_sum_assignment(held, maximize=True)
+    return takers, held[leaves, takers]
 
 
-def _scores(weighted: csr_array, features: Features, shares: Floats) -> Floats:
-    held = transposed_product(weighted, shares)
-    mass = held.sum(axis=0) + 1e-3
-    overall = (held.sum(axis=1, keepdims=True) + 1e-3) / mass.sum()
-    prior = 2 * mass.mean() * (mass / mass.mean()) ** 0.3
-    scores = 5 * product(weighted, np.log((held / overall + prior) / (mass + prior)))
-    if features.embeddings is not None:
-        scores += 60 * features.embeddings @ unit(shares.T @ features.embeddings).T
-    return scores
+@dataclass(frozen=True)
+class _Standing:
+    """The contestant that wins each text, and how each contestant stands. The leaves come first."""
+
+    labels: Ints
+    sizes: Ints
+    margins: Floats
+    """The mean lead of its texts over their next best."""
+    links: Floats
+    """Contestants × contestants: how often their texts are neighbours."""
+    mentions: Floats
+    """Contestants × leaves: its texts that use the leaf's name."""
+
+    @classmethod
+    def of(cls, contest: Contest, scores: Floats, nearby: csr_array) -> "_Standing":
+        labels, count = contest.shares(scores).argmax(axis=1), scores.shape[1]
+        members, sizes = one_hot(labels, count), np.bincount(labels, minlength=count)
+        own = labels[:, None] == np.arange(count)
+        leads = scores[own] - np.where(own, scores.min(), scores).max(axis=1)
+        links = (members.T @ (nearby @ members)).toarray() * (1 - np.eye(count))
+        links *= len(labels) / nearby.sum() / np.sqrt(np.outer(sizes + 1, sizes + 1))
+        margins = np.bincount(labels, leads, count).clip(0) / sizes.clip(1)
+        return cls(labels, sizes, margins, links, members.T @ contest.mentions)
+
+    def worth(self, usual: "_Standing | None", poor: Bools) -> Floats:
+        """1 for a group that is like the usual leaf, or that stands apart and fits nowhere. -1 if too small."""
+        apart = self.links.max(axis=1) < APART
+        worth = apart * np.bincount(self.labels, poor, len(self.sizes)) / self.sizes.clip(1)
+        if usual:
+            # Being larger than the leaves is no merit, or a large topic would be cut into its parts.
+            size, nearest = np.minimum(self.sizes / _median(usual.sizes), 1), self._to_leaves.argmax(axis=1)
+            clarity = np.minimum(self.margins / _median(usual.margins), 1)
+            distinctness = self._distinctness / _median(usual._distinctness)
+            worth = np.maximum(
+                worth, size**2 * size[nearest] * clarity * distinctness * self._foreignness(nearest)
+            )
+        return np.where(self.sizes < LEAST_TEXTS, -1, worth)
+
+    @property
+    def _to_leaves(self) -> Floats:
+        return self.links[:, : self.mentions.shape[1]]
+
+    @property
+    def _distinctness(self) -> Floats:
+        return self.margins / (self._to_leaves.max(axis=1) + 0.005)
+
+    def _foreignness(self, nearest: Ints) -> Floats:
+        """A part of a leaf uses the leaf's name, and a subject that was crowded into it does not. 1 if unknown."""
+        expected = self.sizes * self.mentions[nearest, nearest] / (self.sizes[nearest] + 1)
+        found = self.mentions[np.arange(len(nearest)), nearest]
+        return 5 / (3 + 6 * np.minimum((found + 1) / (expected + 3), 1))
 
 
-def _agreed(walk: csr_array, scores: Floats) -> Floats:
-    agreed = np.square(product(walk, softmax(scores) + np.float32(1e-9)))
-    return agreed / agreed.sum(axis=1, keepdims=True)
-
-
-def _worth(labels: Ints, scores: Floats, walk: csr_array) -> Floats:
-    k = scores.shape[1]
-    own = labels[:, None] == np.arange(k)
-    gain = np.bincount(labels, scores[own] - np.where(own, -np.inf, scores).max(axis=1), k)
-    leak = np.bincount(labels, 1 - product(walk, own)[own], k) / (np.bincount(labels, minlength=k) + 1e-9)
-    return gain / (leak + 0.02)
+def _median(values: Floats | Ints) -> float:
+    return float(np.median(values)) + 1e-9

@@ -38,15 +38,15 @@ def counted(
 ) -> Model:
     """The model with the corpus's own tally, so that no size is an estimate."""
     exact = model.taxonomy.changed({id: {"estimated": False} for id in model.taxonomy.ids})
-    return replace(model, taxonomy=exact).counted(corpus, sample, seen)
+    fresh = replace(model, taxonomy=exact).counted(corpus, sample, seen)
+    if fresh.tally.total != model.tally.total:
+        log.info(f"Sizes now count these {fresh.tally.total:,} rows, not the earlier {model.tally.total:,}.")
+    return fresh
 
 
 def recount(model: Model, corpus: Corpus) -> Model:
     """Take sizes and terms from this corpus alone."""
-    fresh = counted(model, corpus)
-    if fresh.tally.total != model.tally.total:
-        log.info(f"Sizes now count these {fresh.tally.total:,} rows, not the earlier {model.tally.total:,}.")
-    return settled(model, fresh)
+    return settled(model, counted(model, corpus))
 
 
 def whole_parts(amounts: Floats) -> Ints:

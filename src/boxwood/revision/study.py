@@ -7,21 +7,22 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, unit
+from boxwood.arrays import Bools, Floats, Ints, unit
 from boxwood.corpus import Corpus, Sample
 from boxwood.errors import BoxwoodError
-from boxwood.model import Features, Model, Tally
+from boxwood.josh.categories import CATCH_ALL
+from boxwood.model import UNFILED, Features, Model, Tally
 from boxwood.model.lifts import log_lifts
-from boxwood.model.model import best_outputs
 from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
+from boxwood.text.learning import extend
 
 SAMPLE_SIZE = 30_000
-DIMENSIONS = 160
+DIMENSIONS, NEW_DIMENSIONS = 100, 16
 BACKGROUND = 0.5
 POOR = 0.25
-"""A text whose `fit` is lower fits poorly."""
+"""A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
 
 
 @dataclass(frozen=True)
@@ -30,50 +31,103 @@ class Study:
     """The model, with the sample's new terms in its vocabulary."""
     corpus: Corpus
     sample: Sample
-    features: Features
-    outputs: Ints
-    """For each text of the sample its winning output, or -1."""
+    sampled: Features
+    """Every text of the sample."""
+    old_terms: int
     rng: np.random.Generator
 
     @classmethod
     def of(cls, model: Model, corpus: Corpus, seed: int, keep: Sequence[str] = ()) -> "Study":
-        sample = corpus.sample(SAMPLE_SIZE, seed)
-        known = len(model.tokenizer.vocabulary)
-        model = _widened(replace(model, tokenizer=model.tokenizer.extended(sample.texts, keep)))
-        features = model.features(sample)
+        sample, old = corpus.sample(SAMPLE_SIZE, seed), len(model.tokenizer.vocabulary)
+        tokenizer, documents = extend(model.tokenizer, sample.texts, keep)
+        model = _widened(replace(model, tokenizer=tokenizer))
+        features = model.features(sample) if model.scorer.needs_embeddings else Features(documents.counts())
         if not features.known.any():
             raise BoxwoodError("No text of this corpus has a word to go on. Check the text column.")
         # A new term lies among the terms that it is used with.
-        together = features.counts[:, known:].sign().T @ features.counts[:, :known].sign()
+        together = features.counts[:, old:].sign().T @ features.counts[:, :old].sign()
         terms = model.geometry.terms
-        terms = np.concatenate([terms, model.geometry.blend(together * model.scorer.idf[:known] ** 2, terms)])
+        terms = np.concatenate([terms, model.geometry.blend(together * model.scorer.idf[:old] ** 2, terms)])
         model = replace(model, geometry=replace(model.geometry, terms=terms))
-        outputs = best_outputs(model.scorer, features)
-        return cls(model, corpus, sample, features, outputs, np.random.default_rng(seed))
-
-    def uses(self, phrase: str) -> Floats:
-        """For each text, from 0 to 1: how much of a phrase it holds, with a part counting for little."""
-        terms = self.model.tokenizer.lookup(phrase)
-        rarity = self.model.scorer.idf[terms]
-        return (self.features.counts[:, terms].sign() @ (rarity / max(rarity.sum(), 1e-9))) ** 3
+        return cls(model, corpus, sample, features, old, np.random.default_rng(seed))
 
     @cached_property
-    def fit(self) -> Floats:
-        """How well each text fits its topic: 1 like those counted there, 0 no better than the corpus."""
+    def features(self) -> Features:
+        """The texts that have something to go on. All that follows is about these."""
+        return self.sampled[self.sampled.known]
+
+    @cached_property
+    def copies(self) -> Ints:
+        return self.sample.copies[self.sampled.known]
+
+    @cached_property
+    def weighted(self) -> csr_array:
+        return tf_idf(self.features.counts, self.model.scorer.idf)
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self.model.scorer.scores(self.features)
+
+    @cached_property
+    def outputs(self) -> Ints:
+        return self.scores.argmax(axis=1)
+
+    def uses(self, phrases: Sequence[str]) -> Floats:
+        """Texts × phrases, from 0 to 1: how much of a phrase a text holds, with a part counting for little."""
+        idf = self.model.scorer.idf
+        shares = np.zeros((len(idf), len(phrases)), np.float32)
+        for column, terms in enumerate(map(self.model.tokenizer.lookup, phrases)):
+            shares[terms, column] = idf[terms] / max(idf[terms].sum(), 1e-9)
+        return product(self.features.counts.sign(), shares) ** 3
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """The outputs that stand for a subject of these texts. A parent or an "other" only holds leftovers."""
+        tree, targets = self.model.taxonomy, self.model.scorer.targets
+        subjects = [UNFILED, *(topic.id for topic in tree.leaves if not CATCH_ALL.match(topic.name))]
+        sizes = np.bincount(self.outputs[~self.poor], minlength=len(targets))
+        return np.flatnonzero(np.isin(targets, subjects) & (sizes >= 3))
+
+    @cached_property
+    def homes(self) -> Floats:
+        """Texts × leaves: 1 where a text is filed, if it fits there."""
+        return ((self.outputs[:, None] == self.leaves) & ~self.poor[:, None]).astype(np.float32)
+
+    @cached_property
+    def mentions(self) -> Floats:
+        """Texts × leaves, from 0 to 1: how much a text uses the name and the seeds that the user gave."""
+        tree, targets = self.model.taxonomy, self.model.scorer.targets[self.leaves]
+        named = (topic for topic in tree if topic.named_by_user and topic.id in targets)
+        wordings = [(topic.id, phrase) for topic in named for phrase in (topic.name, *topic.seeds)]
+        owners = np.array([id for id, _ in wordings])[:, None] == targets
+        return np.minimum(self.uses([phrase for _, phrase in wordings]) @ owners, 1)
+
+    @cached_property
+    def poor(self) -> Bools:
+        """Whether each text has little more of its topic's terms than any text would."""
         tally, idf = self.model.tally, self.model.scorer.idf
         held = tally.terms.T.toarray() * idf[:, None]
         usual = (held * log_lifts(tally, BACKGROUND, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
-        weighted = tf_idf(self.features.counts, idf)
-        lift = product(weighted, log_lifts(tally, BACKGROUND))[np.arange(len(self.outputs)), self.outputs]
-        return lift / (np.maximum(usual, 0.01)[self.outputs] * weighted.sum(axis=1) + 1e-9)
+        lift = product(self.weighted, log_lifts(tally, BACKGROUND))[
+            np.arange(len(self.outputs)), self.outputs
+        ]
+        return lift < POOR * np.maximum(usual, 0.01)[self.outputs] * self.weighted.sum(axis=1)
 
     @cached_property
     def vectors(self) -> Floats:
-        """A unit vector for each text: its embedding, or else its place by latent semantic analysis."""
+        """A unit vector for each text: its embedding, its place on the sphere, or else by LSA."""
+        projection = self.model.scorer.projection
         if self.features.embeddings is not None:
             return self.features.embeddings
-        weighted = tf_idf(self.features.counts, self.model.scorer.idf)
-        return unit(product(weighted, lsa(weighted, DIMENSIONS, self.rng, rounds=2)[0]))
+        if projection is None:
+            return unit(self._latent(self.weighted, DIMENSIONS))
+        # The sphere knows nothing of the new terms, which may be all that tells a new subject.
+        new = self.weighted[:, self.old_terms :]
+        novelty = [self._latent(new, NEW_DIMENSIONS)] if new.nnz else []
+        return unit(np.column_stack([unit(product(self.weighted, projection)), *novelty]))
+
+    def _latent(self, weighted: csr_array, size: int) -> Floats:
+        return product(weighted, lsa(weighted, size, self.rng, rounds=2)[0])
 
 
 def _widened(model: Model) -> Model:

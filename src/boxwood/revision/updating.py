@@ -8,11 +8,10 @@ from boxwood.arrays import Floats, Ints, softmax
 from boxwood.corpus import Corpus
 from boxwood.model import Model, Tally
 from boxwood.model.lifts import log_lifts
-from boxwood.model.scorer import tf_idf
 from boxwood.model.terms import with_terms
 from boxwood.numeric.neighbours import graph, neighbours
 from boxwood.numeric.sparse import product
-from boxwood.revision.study import BACKGROUND, POOR, Study
+from boxwood.revision.study import BACKGROUND, Study
 
 STEP = 0.5
 """The share of the change in naive Bayes weights that the scorer follows."""
@@ -43,30 +42,27 @@ def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
     change = log_lifts(history + taught, BACKGROUND) - lifts
     weights = scorer.weights + np.float32(STEP * _scale(study, lifts)) * change
     moved = replace(study.model, scorer=replace(scorer, weights=weights))
-    batch = moved.counted(corpus, study.sample, study.features).tally
+    batch = moved.counted(corpus, study.sample, study.sampled).tally
     return Update(
         with_terms(moved.with_tally(history + batch)),
         batch.total,
         len(scorer.idf) - len(model.scorer.idf),
-        float(np.average(study.fit < POOR, weights=study.sample.copies)),
+        float(np.average(study.poor, weights=study.copies)),
     )
 
 
 def _agreed(study: Study) -> Ints:
     """Each text's output as its neighbours see it. Its own terms would only confirm the scorer's errors."""
-    known = study.outputs >= 0
-    agreed = np.full(len(known), -1)
-    count = min(NEIGHBOURS, int(known.sum()) // (4 * len(study.model.scorer.targets)))
-    votes = softmax(study.model.scorer.scores(study.features[known]))
+    votes = softmax(study.scores)
+    count = min(NEIGHBOURS, len(votes) // (4 * votes.shape[1]))
     if count:
-        votes = votes + product(graph(neighbours(study.vectors[known], count, study.rng)), votes)
-    agreed[known] = votes.argmax(axis=1)
-    return agreed
+        votes = votes + product(graph(neighbours(study.vectors, count, study.rng)), votes)
+    return votes.argmax(axis=1)
 
 
 def _scale(study: Study, lifts: Floats) -> float:
     """How far the scorer's scores move with naive Bayes's, by least squares."""
-    ours = product(tf_idf(study.features.counts, study.model.scorer.idf), lifts)
-    theirs = study.model.scorer.scores(study.features) - study.model.scorer.bias
+    ours = product(study.weighted, lifts)
+    theirs = study.scores - study.model.scorer.bias
     ours -= ours.mean(axis=1, keepdims=True)
     return max(float(np.sum(ours * theirs) / (np.sum(ours * ours) + 1e-9)), 0)
