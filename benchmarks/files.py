@@ -1,6 +1,6 @@
 """Time every reader and writer on a small and a large file, made from arXiv's abstracts.
 
-python benchmarks/files.py CORPORA [--rows 1000,200000] [--documents 20,2000]
+python benchmarks/files.py CORPORA [--rows 1000,100000] [--documents 20,500]
 
 A time is the best of three, in one process, so it leaves out imports. Needs the extra `documents`.
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import docx
 import polars as pl
+from harness import row, table
 
 from boxwood.corpus import open_corpus, write_table
 from boxwood.parallel import threads
@@ -35,24 +36,24 @@ def read(path: Path, rows: int) -> None:
 def report(kind: str, path: Path, rows: int, write: float | None = None) -> None:
     size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
     written = "" if write is None else f"{write:.3f}"
-    print(f"| {kind} | {rows:,} | {size / 1e6:.1f} | {best(partial(read, path, rows)):.3f} | {written} |")
+    row(kind, f"{rows:,}", f"{size / 1e6:.1f}", f"{best(partial(read, path, rows)):.3f}", written)
 
 
-def tables(table: pl.DataFrame, folder: Path) -> None:
+def tables(frame: pl.DataFrame, folder: Path) -> None:
     for extension in FORMATS:
         path = folder / f"table.{extension}"
         report(
-            f".{extension}", path, table.height, best(partial(write_table, [*table.iter_slices(4_000)], path))
+            f".{extension}", path, frame.height, best(partial(write_table, [*frame.iter_slices(4_000)], path))
         )
-    lines = table["text"].str.replace_all(r"\s+", " ")
-    accented = table.with_columns(pl.col("text") + " Café")
+    lines = frame["text"].str.replace_all(r"\s+", " ")
+    accented = frame.with_columns(pl.col("text") + " Café")
     for kind, name, content in [
         (".csv, Windows-1252", "windows.csv", accented.write_csv(separator=";").encode("cp1252", "replace")),
-        (".txt, UTF-16 table", "unicode.txt", table.write_csv(separator="\t").encode("utf-16")),
+        (".txt, UTF-16 table", "unicode.txt", frame.write_csv(separator="\t").encode("utf-16")),
         (".txt, a text a line", "lines.txt", "\n".join(lines).encode()),
     ]:
         (folder / name).write_bytes(content)
-        report(kind, folder / name, table.height)
+        report(kind, folder / name, frame.height)
 
 
 def save_pdf(text: str, path: Path) -> None:
@@ -89,11 +90,11 @@ def documents(texts: pl.Series, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--rows", default="1000,200000")
-    parser.add_argument("--documents", default="20,2000")
+    parser.add_argument("--rows", default="1000,100000")
+    parser.add_argument("--documents", default="20,500")
     arguments = parser.parse_args()
     abstracts = pl.read_parquet(arguments.corpora / "arxiv.parquet")
-    print("| File | Texts | MB | Read, s | Write, s |\n|---|---:|---:|---:|---:|")
+    table("Reading and writing", ["File", "Texts", "MB", "Read, s", "Write, s"])
     with threads():
         for job, source, sizes in [
             (tables, abstracts, arguments.rows),

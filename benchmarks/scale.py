@@ -9,8 +9,6 @@ and Linux or macOS.
 import argparse
 import filecmp
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -19,29 +17,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from distributed import LocalCluster
+from harness import boxwood, row, table
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from boxwood.corpus import write_table
 
 TOPICS = 50
-
-# A child's peak memory starts at its parent's, so each command is started by a small process of its own.
-LAUNCHER = """
-import os, sys, time
-began = time.perf_counter()
-quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-_, status, usage = os.wait4(os.posix_spawnp("boxwood", sys.argv[1:], os.environ, file_actions=quiet), 0)
-print(time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
-
-
-def boxwood(*arguments: object) -> tuple[float, float]:
-    """A command's seconds and peak megabytes."""
-    command = [sys.executable, "-c", LAUNCHER, "boxwood", *map(str, arguments), "--quiet"]
-    seconds, megabytes = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
-    return float(seconds), float(megabytes)
 
 
 def corpus(abstracts: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
@@ -64,14 +46,14 @@ def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, model: Path, f
         "mine": [texts, "--tree", tree, "-o", other],
         "classify": [model, texts, "-o", folder / "labels.parquet"],
     }
-    print("\n| Command | Texts | Seconds | Times the size before | Peak MB |\n|---|---:|---:|---:|---:|")
+    table("As the corpus grows", ["Command", "Texts", "Seconds", "Times the size before", "Peak MB"])
     before: dict[str, float] = {}
     for size in sizes:
         write_table(corpus(abstracts, size), texts)
         for name, arguments in commands.items():
             seconds, megabytes = boxwood(name, *arguments)
             ratio = f"{seconds / before[name]:.1f}" if name in before else ""
-            print(f"| {name} | {size:,} | {seconds:.1f} | {ratio} | {megabytes:,.0f} |", flush=True)
+            row(name, f"{size:,}", f"{seconds:.1f}", ratio, f"{megabytes:,.0f}")
             before[name] = seconds
 
 
@@ -83,9 +65,9 @@ def nmf_seconds(source: Path, output: Path) -> float:
     some = pl.read_parquet(source, n_rows=5_000)["text"]
     nmf = NMF(TOPICS, init="nndsvd", random_state=0).fit(vectorizer.fit_transform(some))
     began = time.perf_counter()
-    table = pl.read_parquet(source)
-    labels = nmf.transform(vectorizer.transform(table["text"])).argmax(axis=1)
-    table.with_columns(topic=labels).write_parquet(output)
+    rows = pl.read_parquet(source)
+    labels = nmf.transform(vectorizer.transform(rows["text"])).argmax(axis=1)
+    rows.with_columns(topic=labels).write_parquet(output)
     return time.perf_counter() - began
 
 
@@ -96,11 +78,12 @@ def comparisons(corpora: Path, model: Path, folder: Path) -> None:
     large, _ = boxwood("discover", corpora / "arxiv.parquet", "-o", folder / "other.boxwood")
     boxwood("discover", part, "--leaves", TOPICS, "-o", model)
     ours, theirs = boxwood("classify", model, part, "-o", labels)[0], nmf_seconds(part, labels)
-    print("| Job | Seconds | Against | Seconds | Ratio |\n|---|---:|---|---:|---:|")
-    print(f"| discover, arxiv | {large:.1f} | discover, arxiv29 | {small:.1f} | {large / small:.1f} |")
-    print(
-        f"| TF-IDF and NMF.transform | {theirs:.1f} | classify, arxiv29 | {ours:.1f} | {theirs / ours:.1f} |"
-    )
+    table("One job against another", ["Jobs", "First, s", "Second, s", "Ratio"])
+    for jobs, first, second in [
+        ("discover on arxiv, and on arxiv29", large, small),
+        ("TF-IDF with NMF.transform, and classify, on arxiv29", theirs, ours),
+    ]:
+        row(jobs, *(f"{figure:.1f}" for figure in (first, second, first / second)))
 
 
 def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> None:
@@ -109,8 +92,9 @@ def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> No
     )
     write_table(corpus(abstracts, size), texts)
     boxwood("classify", model, texts, "-o", f"{alone}/")
-    print(f"\n| classify, {size:,} texts | Seconds | Times one worker | Same files as one process |")
-    print("|---|---:|---:|---|")
+    table(
+        f"classify, {size:,} texts", ["Workers", "Seconds", "Times one worker", "Same files as one process"]
+    )
     # Polars would otherwise give each worker a thread for every core.
     os.environ["POLARS_MAX_THREADS"] = "1"
     times = []
@@ -123,10 +107,7 @@ def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> No
             boxwood("classify", model, few, *output)
             times.append(boxwood("classify", model, texts, *output)[0])
             same = all(filecmp.cmp(part, shared / part.name, shallow=False) for part in alone.iterdir())
-            print(
-                f"| {count} of one thread | {times[-1]:.1f} | {times[0] / times[-1]:.2f} | {same} |",
-                flush=True,
-            )
+            row(f"{count} of one thread", f"{times[-1]:.1f}", f"{times[0] / times[-1]:.2f}", same)
 
 
 def main() -> None:

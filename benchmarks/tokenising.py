@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
+from harness import row, table
 from sklearn.feature_extraction.text import CountVectorizer
 
 from boxwood import parallel
@@ -45,10 +46,10 @@ def compare(texts: pl.Series, runs: int) -> None:
     }
     for name, (ours, theirs, repeats) in jobs.items():
         (wall, processor), (peer, peers) = best(ours, repeats), best(theirs, repeats)
-        times = " | ".join(f"{1000 * seconds:.2f}" for seconds in (wall, processor, peer))
-        print(f"| {name} | {times} | {peer / wall:.1f}× | {peers / processor:.1f}× |")
+        times = (f"{1000 * seconds:.2f}" for seconds in (wall, processor, peer))
+        row(name, *times, f"{peer / wall:.1f}×", f"{peers / processor:.1f}×")
     wall, processor = best(lambda: Tokenizer.from_json(json.loads(saved)).encode(one), runs)
-    print(f"| load, and encode one text | {1000 * wall:.2f} | {1000 * processor:.2f} | | | |")
+    row("load, and encode one text", f"{1000 * wall:.2f}", f"{1000 * processor:.2f}", "", "", "")
 
 
 def main() -> None:
@@ -60,8 +61,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with parallel.threads(arguments.threads):
         for name in arguments.names:
-            print(f"\n| {name} | Boxwood, ms | of processor | CountVectorizer, ms | Speed | by processor |")
-            print("|---|--:|--:|--:|--:|--:|")
+            table(
+                name, ["Job", "Boxwood, ms", "of processor", "CountVectorizer, ms", "Speed", "by processor"]
+            )
             compare(pl.read_parquet(arguments.corpora / f"{name}.parquet")["text"], arguments.runs)
 
 

@@ -99,10 +99,21 @@ def test_a_huge_text_is_sampled_from_end_to_end(learn, terms):
     assert min(counts[tokenizer.lookup("lion, zebra")]) > 1000
 
 
-def test_one_writers_signature_leaves_no_term(learn):
+@pytest.mark.parametrize(("length", "stays"), [(20, False), (60, True)])
+def test_one_writers_signature_describes_nothing_and_goes_if_it_is_heavy(learn, length, stays):
     signature = "All work is one man's work, says Kipling | Henry Spencer, Toronto Zoology"
-    texts = [f"{body}\n{signature}" if row < 5 else body for row, body in enumerate(bodies(3000, 30))]
-    assert {word for term in learn(texts).vocabulary.terms for word in term.split()} == set(NOUNS)
+    texts = [f"{body}\n{signature}" if row < 5 else body for row, body in enumerate(bodies(3000, length))]
+    vocabulary = learn(texts).vocabulary
+    assert ("kipling" in vocabulary.terms) == stays
+    assert {word for term in compress(vocabulary.terms, ~vocabulary.vague) for word in term.split()} == set(
+        NOUNS
+    )
+
+
+def test_the_last_word_of_a_disclaimer_can_describe_a_topic(learn):
+    texts = [f"{body}. {DISCLAIMER.format(row)} Printer" for row, body in enumerate(bodies(60, 30))]
+    vocabulary = learn([*texts, "printer, balark", "printer, mivatx"]).vocabulary
+    assert not vocabulary.vague[vocabulary.terms.index("printer")]
 
 
 def test_the_name_of_a_quoted_writer_is_vague(learn):

@@ -93,7 +93,7 @@ def _result(client: Any, future: Any) -> Any:
     future.add_done_callback(lambda _: done.set())
     staffed = time.monotonic()
     while True:
-        if done.wait(1):
+        if done.wait(1) and future.done():
             try:
                 return future.result(timeout=CONNECT_SECONDS)
             except TimeoutError:

@@ -13,9 +13,6 @@ from boxwood.text.words import ATTACHED, BEFORE_COLON, OPENS_LINE, Words
 
 SAMPLE = 2000
 LONGEST_LABEL = 5
-LONGEST_SIGNATURE = 80
-SIGNED = 4
-"""So many texts that differ, but end in the same passage, have a signature."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +25,7 @@ class Roles:
     closing: Bools
 
 
-def _hashes(words: Words, roles: Roles) -> Ints:
+def word_hashes(words: Words, roles: Roles) -> Ints:
     """A hash for each word, the same for all numbers, which vary from one use of a template to the next."""
     return (words.hashes * ~roles.number).take(words.codes)
 
@@ -58,27 +55,9 @@ def _short_runs(words: Words, roles: Roles, hashes: Ints) -> tuple[Ints, Ints, I
     return starts, lengths, ragged.sums(inside, ragged.offsets_of(lengths)).view(np.uint64)
 
 
-def _signatures(blocks: Sequence[Words], roles: Roles) -> Ints:
-    """The passages that several texts end with. One writer's are too rare to show in a sample."""
-    long = [(words, words.long()) for words in blocks]
-    last = Words.joined([words.take(rows, ragged.PASSAGE, last=True) for words, rows in long])
-    _, endings = ragged.factorize(ragged.passages(_hashes(last, roles))[:: ragged.PASSAGE])
-    shared = np.split(np.bincount(endings)[endings] >= SIGNED, np.cumsum([len(rows) for _, rows in long]))
-    signed = [words.take(rows[at], len(words.codes)) for (words, rows), at in zip(long, shared, strict=False)]
-    words = _distinct(Words.joined(signed), roles)
-
-    # A quotation is followed by replies of any length, and a signature is always as far from the end.
-    sizes = np.minimum(np.diff(words.offsets) * 2 // 3, LONGEST_SIGNATURE)
-    starts = ragged.ranges(words.offsets[1:] - sizes, sizes - ragged.PASSAGE + 1)
-    passages = ragged.passages(_hashes(words, roles))[starts]
-    distances = words.offsets[words.offsets.searchsorted(starts, "right")] - starts
-    distinct, numbers = ragged.factorize(passages + distances.astype(np.uint64))
-    return passages[distinct[np.bincount(numbers) >= SIGNED]]
-
-
-def _distinct(words: Words, roles: Roles) -> Words:
+def distinct_texts(words: Words, roles: Roles) -> Words:
     """Texts that are alike but for numbers are one."""
-    whole = ragged.sums(ragged.mixed(_hashes(words, roles)).view(np.int64), words.offsets)
+    whole = ragged.sums(ragged.mixed(word_hashes(words, roles)).view(np.int64), words.offsets)
     return words.take(ragged.factorize(whole)[0], len(words.codes))
 
 
@@ -91,8 +70,8 @@ class Boilerplate:
     def _lookup(self) -> ragged.Lookup:
         return ragged.Lookup(self.hashes)
 
-    def _covered(self, words: Words, roles: Roles) -> Bools:
-        hashes = _hashes(words, roles)
+    def covered(self, words: Words, roles: Roles) -> Bools:
+        hashes = word_hashes(words, roles)
         starts, _ = self._lookup.find(ragged.passages(hashes))
         covered = ragged.covered(starts[ragged.within(starts, words.offsets)], len(hashes))
         starts, lengths, runs = _short_runs(words, roles, hashes)
@@ -103,21 +82,19 @@ class Boilerplate:
     def spared(self, words: Words, roles: Roles) -> Bools:
         """The content words outside boilerplate. A text that has none is about its boilerplate after all."""
         content = roles.content.take(words.codes)
-        if not len(self.hashes) or not (covered := self._covered(words, roles)).any():
+        if not len(self.hashes) or not (covered := self.covered(words, roles)).any():
             return content
         has_more = ragged.sums(content & ~covered & ~roles.number.take(words.codes), words.offsets) > 0
         return content & ~(covered & np.repeat(has_more, np.diff(words.offsets)))
 
-    def extended(self, blocks: Sequence[Words], roles: Roles) -> "Boilerplate":
-        common = self._learn(_distinct(sample(blocks, SAMPLE), roles), roles)
-        return Boilerplate(
-            np.unique(np.concatenate([self.hashes, common.hashes, _signatures(blocks, roles)]))
-        )
+    def extended(self, blocks: Sequence[Words], roles: Roles, signatures: Ints) -> "Boilerplate":
+        common = self._learn(distinct_texts(sample(blocks, SAMPLE), roles), roles)
+        return Boilerplate(np.unique(np.concatenate([self.hashes, common.hashes, signatures])))
 
     @classmethod
     def _learn(cls, words: Words, roles: Roles) -> "Boilerplate":
         """A quotation is in a few texts, and boilerplate in many."""
-        hashes, rows = _hashes(words, roles), ragged.owners(words.offsets)
+        hashes, rows = word_hashes(words, roles), ragged.owners(words.offsets)
         content = (roles.content & ~roles.number).take(words.codes)
         passages = ragged.passages(hashes)
         inside = rows[: len(passages)] == rows[ragged.PASSAGE - 1 :]
@@ -132,7 +109,7 @@ class Boilerplate:
         # message, as with common queries, and only what is commoner still can be boilerplate.
         while True:
             found = cls(shared[holders >= least])
-            covered = found._covered(words, roles)
+            covered = found.covered(words, roles)
             left = ragged.sums(content & ~covered, words.offsets)[ragged.sums(covered, words.offsets) > 0]
             if 3 * (left < 3).sum() <= len(left):
                 return found

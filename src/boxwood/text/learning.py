@@ -17,8 +17,9 @@ from boxwood.text.documents import Documents
 from boxwood.text.english import FILLER
 from boxwood.text.phrases import pack, unpack
 from boxwood.text.reading import as_words, lengths, read
-from boxwood.text.selection import Bounds, bylines, choose_phrases, choose_words
+from boxwood.text.selection import Bounds, choose_phrases, choose_words
 from boxwood.text.settings import TextSettings
+from boxwood.text.signatures import Signatures, bylines
 from boxwood.text.stems import Stems
 from boxwood.text.tokenizer import Tokenizer, token_spellings
 from boxwood.text.vocabulary import Vocabulary
@@ -53,9 +54,12 @@ def extend(old: Tokenizer, texts: pl.Series, keep: Sequence[str]) -> tuple[Token
     stems = old.stems if tokenized else _stems(old, blocks, names, bounds.short)
     stemmed = stems.of(blocks[0].forms)
     roles = roles_of(blocks[0], stemmed)
-    boilerplate = old.boilerplate if tokenized else old.boilerplate.extended(blocks, roles)
+    boilerplate, signing = old.boilerplate, set()
+    if not tokenized:
+        signatures = Signatures.find(blocks, roles)
+        boilerplate = boilerplate.extended(blocks, roles, signatures.heavy)
+        signing = bylines(blocks, roles, signatures, boilerplate) - {*names.forms}
     content = content_of(blocks, stemmed, roles, boilerplate, stems.negators)
-    signing = set() if tokenized else bylines(blocks) - {*names.forms}
     del blocks  # the largest arrays, with every stop word
 
     kept = replace(old, stems=stems).content([names])

@@ -11,13 +11,9 @@ import numpy as np
 from boxwood.arrays import Ints
 from boxwood.text.content import NOT, Content
 from boxwood.text.documents import Documents
-from boxwood.text.languages import QUOTING
 from boxwood.text.phrases import Runs, collocations, spellings
 from boxwood.text.settings import TextSettings
-from boxwood.text.words import BEFORE_COLON, SHORT, Words
-
-BYLINE = 3
-"""The words in a writer's name."""
+from boxwood.text.words import SHORT
 
 NO_WORD = re.compile(
     r"""[\d-]+$                                             # a number
@@ -82,19 +78,6 @@ def choose_words(
     chosen = list(islice(filter(is_term, ranked.tolist()), bounds.settings.max_terms - for_phrases))
     chosen += [numbers[stem] for stem in kept if stem in numbers and frequency[numbers[stem]]]
     return {stems[group]: content.forms[commonest[group]] for group in chosen}
-
-
-def bylines(blocks: Sequence[Words]) -> set[str]:
-    """The forms that often end a long text, or stand before "writes:". Most are the names of writers."""
-    quoting = np.fromiter(map(QUOTING.__contains__, blocks[0].forms), bool)
-    uses, signs = np.zeros((2, len(quoting)), np.int64)
-    for words in blocks:
-        colons = words.have(BEFORE_COLON).nonzero()[0]
-        ends = np.append(words.offsets[words.long() + 1], colons[quoting[words.codes[colons]]])
-        at = (ends[:, None] + np.arange(-BYLINE, 0)).ravel()
-        signs += np.bincount(words.codes[at[at >= 0]], minlength=len(signs))
-        uses += np.bincount(words.codes, minlength=len(uses))
-    return {blocks[0].forms[code] for code in np.flatnonzero((signs >= 4) & (3 * signs >= uses)).tolist()}
 
 
 def choose_phrases(
