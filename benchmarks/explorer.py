@@ -7,29 +7,17 @@ It needs Playwright, and Chromium on the PATH.
 """
 
 import argparse
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
+from harness import boxwood, row, table
 from playwright.sync_api import sync_playwright
 
 REPEATS = 3
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
 """The page draws its tree before it has loaded, so the next frame shows it."""
-
-
-def boxwood(*words: object) -> tuple[float, float]:
-    """A command's wall and CPU seconds."""
-    start, before = perf_counter(), os.times()
-    command = [sys.executable, "-c", "from boxwood.cli import main; main()", *map(str, words)]
-    subprocess.run(command, check=True, capture_output=True)
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return perf_counter() - start, cpu
 
 
 def opening(page: Path) -> tuple[float, float]:
@@ -58,13 +46,12 @@ def measure(model: Path, corpus: Path, folder: Path) -> None:
     }
     costs = {name: min(boxwood(*words) for _ in range(REPEATS)) for name, words in commands.items()}
     classifying, _ = next(iter(costs.values()))
-    print(f"| On `{corpus.stem}` | Seconds | CPU seconds | Seconds ÷ `classify` |\n|---|---:|---:|---:|")
-    for name, (wall, cpu) in costs.items():
-        print(f"| {name} | {wall:.2f} | {cpu:.2f} | {wall / classifying:.2f} |")
-    print("\n| Page | MB | Seconds to open | Seconds to draw the map |\n|---|---:|---:|---:|")
+    table(f"Making the explorer for `{corpus.stem}`", ["Command", "Seconds", "÷ `classify`", "Peak MB"])
+    for name, (seconds, megabytes) in costs.items():
+        row(name, f"{seconds:.2f}", f"{seconds / classifying:.2f}", f"{megabytes:,.0f}")
+    table("Opening it", ["Page", "MB", "Seconds to open", "Seconds to draw the map"])
     for name, page in pages.items():
-        tree, map = opening(page)
-        print(f"| {name} | {page.stat().st_size / 1e6:.2f} | {tree:.2f} | {map:.2f} |")
+        row(name, *(f"{figure:.2f}" for figure in (page.stat().st_size / 1e6, *opening(page))))
 
 
 def main() -> None:

@@ -8,7 +8,8 @@ const EARLY_STEPS = 100;
 /** An `[x, y]` for each unit vector. The same vectors always give the same map. */
 export async function tsne(vectors) {
   const n = vectors.length;
-  const affinity = affinities(vectors, Math.max(Math.min(30, (n - 1) / 3), 1));
+  const chances = affinities(vectors, Math.max(Math.min(30, (n - 1) / 3), 1));
+  const affinity = chances.map((row, i) => row.map((chance, j) => (chance + chances[j][i]) / (2 * n)));
   const places = Float64Array.from({ length: 2 * n }, (_, i) => 1e-4 * Math.sin(i * i + 1));
   const [speed, gain] = [new Float64Array(2 * n), new Float64Array(2 * n).fill(1)];
   for (let step = 0; step < STEPS; step++) {
@@ -54,21 +55,21 @@ function gradient(places, affinity, exaggeration) {
   const [pull, push] = [new Float64Array(2 * n), new Float64Array(2 * n)];
   let total = 0;
   for (let i = 0; i < n; i++) {
-    for (let j = 0; j < i; j++) {
-      const dx = places[2 * i] - places[2 * j];
-      const dy = places[2 * i + 1] - places[2 * j + 1];
+    const [x, y, row] = [places[2 * i], places[2 * i + 1], affinity[i]];
+    let [pullX, pullY, pushX, pushY] = [0, 0, 0, 0];
+    for (let j = 0; j < n; j++) {
+      const dx = x - places[2 * j];
+      const dy = y - places[2 * j + 1];
       const kernel = 1 / (1 + dx * dx + dy * dy);
-      total += 2 * kernel;
-      addForce(pull, i, j, dx, dy, (affinity[i][j] + affinity[j][i]) * kernel);
-      addForce(push, i, j, dx, dy, kernel * kernel);
+      total += kernel;
+      pullX += row[j] * kernel * dx;
+      pullY += row[j] * kernel * dy;
+      pushX += kernel * kernel * dx;
+      pushY += kernel * kernel * dy;
     }
+    pull.set([pullX, pullY], 2 * i);
+    push.set([pushX, pushY], 2 * i);
   }
-  return pull.map((force, i) => (exaggeration * force) / (2 * n) - push[i] / (total || 1));
-}
-
-function addForce(forces, i, j, dx, dy, strength) {
-  forces[2 * i] += strength * dx;
-  forces[2 * i + 1] += strength * dy;
-  forces[2 * j] -= strength * dx;
-  forces[2 * j + 1] -= strength * dy;
+  // Each point's kernel with itself is 1, and has no part in the total.
+  return pull.map((force, i) => exaggeration * force - push[i] / (total - n || 1));
 }
