@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any, Self, TypeVar, Unpack
 
 import numpy as np
+import polars as pl
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 
@@ -114,14 +115,14 @@ class JoSH(_Estimator):
 
     tree: Any
     start: "TopicModel | Location | None"
-    examples: str | None
+    examples: Any
 
     def __init__(
         self,
         tree: Any,
         *,
         start: "TopicModel | Location | None" = None,
-        examples: str | None = None,
+        examples: Any = None,
         recipe: str = "default",
         dimensions: int | None = None,
         window: int | None = None,
@@ -148,12 +149,15 @@ class JoSH(_Estimator):
 
     def _learn(self, corpus: Corpus) -> Model:
         start = self.start if self.start is None or isinstance(self.start, TopicModel) else load(self.start)
+        examples = self.examples
+        if examples is not None and not isinstance(examples := _plain(examples), str):
+            examples = pl.Series("examples", examples, pl.String, strict=False)
         return josh.mine(
             corpus,
             read_tree(self.tree),
             self._settings(josh.Settings),
             self._settings(TextSettings),
             _plain(self.encoder),
-            self.examples,
+            examples,
             None if start is None else start.model_,
         )

@@ -69,7 +69,7 @@ class TopicModel(Revising):
     ) -> pl.DataFrame | None:
         """Every row with its labels: returned, or else written to `output` as they are made."""
         if output is not None:
-            check_output(output, *filter(_is_path, (texts, *_listed(examples))))
+            check_output(output, *filter(_is_path, (texts, *_listed(examples))), folder=True)
         with self._opened(texts, reading) as corpus:
             given = Examples.find(_listed(examples), corpus, self.taxonomy_) if examples else None
             label = analysis.Labeller(

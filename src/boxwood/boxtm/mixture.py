@@ -25,9 +25,9 @@ TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 BESIDE_EMBEDDINGS = 0.2
 """What terms still count for where there are embeddings."""
 WARM_ROUNDS = 4
-COMMON_TERMS = 800
-"""Relatives share common terms. The rare ones tell only how topics differ."""
-LINK_WEIGHT, NEARNESS_WEIGHT, NEARNESS_SCALE = 0.4, 8.0, 8.0
+COMMON_TERMS, DAMPING = 1500, 0.6
+"""Relatives share common terms, and milder ones. A rare or a leading term tells only how a leaf differs."""
+LINK_WEIGHT, NEARNESS_WEIGHT, NEARNESS_SCALE = 0.2, 8.0, 8.0
 """Against a leaf's terms, in finding its relatives: its documents' neighbours, and its embeddings."""
 
 
@@ -87,13 +87,13 @@ class Mixture:
         """For each leaf, the counts by which to find its relatives: of common terms, and of nearby leaves."""
         common = top(self.background, COMMON_TERMS)
         unsmoothed = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4) / (1 - self._smoothing)
-        terms = unsmoothed * self.background[common]
+        terms = unsmoothed**DAMPING * self.background[common]
         links = _as_near_to_itself(self.memberships.T @ product(self.walk, self.memberships) + 1e-9)
         nearby = LINK_WEIGHT * links / links.sum(axis=1, keepdims=True)
         if self._vector_weights is not None:
             centres = unit(self._vector_weights.T - self._vector_weights.mean(axis=1))
             nearby += NEARNESS_WEIGHT * softmax(NEARNESS_SCALE * _as_near_to_itself(centres @ centres.T))
-        profiles = np.hstack([terms, terms.sum(axis=1).mean() * nearby])
+        profiles = np.hstack([terms / terms.sum(axis=1, keepdims=True), nearby])
         return (profiles * self.shares[:, None]).astype(np.float64)
 
     @cached_property

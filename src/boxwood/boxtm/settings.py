@@ -79,7 +79,7 @@ class Settings:
         """How many topics each level above the leaves has, from the bottom up."""
         if self.levels:
             return list(self.levels[-2::-1])
-        top = max(2, min(math.ceil(3.6 * leaves ** (1 / 6)), leaves // 3, SMALL_LEVEL))
+        top = max(2, min(math.ceil(1.8 * leaves ** (1 / 3)), leaves // 3, SMALL_LEVEL))
         depth = self.depth or 1 + (leaves > SMALL_LEVEL) * math.ceil(math.log(leaves / top, BRANCHING))
         # A deep tree of few leaves needs a narrower top, to leave room for the levels between.
         top = max(2, min(top, int(leaves / 1.8 ** (depth - 1))))

@@ -18,7 +18,7 @@ SURPLUS = 3
 """k-means finds this many times the clusters wanted. It cuts evenly, and merging restores the true sizes."""
 SMALLEST = 0.25
 """A cluster under this share of the mean size is merged first."""
-POWER = 0.8
+POWER = 0.7
 """The links between two clusters are divided by this power of each one's size. Below 1, large topics stay whole."""
 
 
