@@ -25,10 +25,10 @@ from boxwood.boxtm.trained import Trained
 from boxwood.progress import track
 
 STEPS, ROUNDS = 15, 3
-TOPIC_SIDE, WORD_SIDE, TOPIC_SPREAD = 0.3, 0.1, 0.018
+TOPIC_SIDE, WORD_SIDE, TOPIC_SPREAD = 0.3, 0.1, 0.035
 CURVATURE = 30.0
 """How fast a word's log containment in a topic changes with the product of their offsets from the middle."""
-NESTING = 0.05
+NESTING = 0.4
 """The weight of the topic constraint, for all the leaves together."""
 ANCESTRY = 0.5
 """How much a leaf's ancestors count, beside the leaf itself, when a document is filed."""
