@@ -29,49 +29,75 @@ class Stage:
     terms: float
     tie: float
     """The share of a leaf that is fitted to the documents that use its name, which keeps it from drifting."""
+    sharpness: float
+    """Categories are fitted to beliefs raised to this power, and so to their surer documents."""
 
 
+@dataclass(frozen=True)
+class Reliance:
+    """How far to rely on the documents' vectors, which depends on where they come from."""
+
+    meaning: float
+    """What a name's own vector counts, against the texts that use the name."""
+    named: float
+    """What a document gains by using a leaf's name."""
+    shrinkage: float
+    """The share by which the covariance is made spherical, which keeps the vectors' own distances."""
+    synonyms: float
+    """The share of a category's texts that count as using its name, whatever their words."""
+
+
+ON_SPHERE, ENCODED = Reliance(0.15, 8, 0.25, 0), Reliance(3, 1, 1, 0.12)
 FIRST = 25.0
 """What nearness to a name counts at the start, when there is nothing else."""
-EARLY, LATE = Stage(6, 0.55, 0, 0.2), Stage(2, 0.15, 2.3, 0.1)
-GROWTH = 1.2
-"""Vectors count this much more in each early round. Soft beliefs let a small category shrink to its size."""
+EARLY, LATE = Stage(6, 0.7, 0, 0.2, 3), Stage(2, 0.125, 1.5, 0.08, 5)
+EVEN, CAUTION = 0.35, 5.0
+"""Where the logs of the leaves' sizes vary by more than `EVEN`, early beliefs are softer by `CAUTION` times the
+excess. Sharp ones let a small category live on a corner of a large one.
+"""
 LATE_ROUNDS = 3
-NAMED = 8.0
-"""What a document gains by using a leaf's name."""
-SHARPNESS = 3
-"""Categories are fitted to beliefs raised to this power, and so to their surer documents."""
 FAINT = 0.03
 """A belief this much weaker than a document's strongest is dropped."""
 STOPPING = 5.0
 """By how much a parent must beat its children, for a text to stop there."""
 PARENT_TIE, PARENT_OWN = 0.5, 0.25
 """A parent is fitted to its whole branch, but with these shares for its name and the texts that stop at it."""
+CATCH_ALL_TIE = 0.7
+"""Left free, "Other" would gather every short or chatty text."""
 TRUST, HALF_TRUSTED = 0.4, 10
 """The most of a category that its examples decide beyond their number, and how many decide half of that."""
-PRIOR, PRIOR_FLOOR = 1.2, 0.1
-SHRINKAGE = 0.15
+PRIOR_FLOOR = 0.15
+"""Each category's size is taken to be greater by this share of the mean, so that none dwindles away."""
 SMOOTHING, BACKGROUND = 0.01, 0.7
 """Naive Bayes adds the corpus's terms to a category's: so much for each term, and this share of its own."""
-TELLING = 0.9
+TELLING = 1.15
 """A term's weights are scaled by this power of its highest, so that many vague terms do not outvote a few clear."""
-TEMPERATURE = 3.0
-"""The evidence overlaps, and so overstates the odds. Dividing by this makes confidence match accuracy."""
+DOUBT = 1.7
+"""Scores are divided by this times the log of the number of categories, so that confidence is near accuracy.
+
+The kinds of evidence overlap, which overstates the odds, and the more names there are, the more are misread.
+"""
 
 
 def self_train(
-    space: Space, categories: Categories, names: Names, guidance: Guidance, live: Bools, rounds: int
+    space: Space,
+    categories: Categories,
+    names: Names,
+    guidance: Guidance,
+    reliance: Reliance,
+    live: Bools,
+    rounds: int,
 ) -> tuple[Linear, Bools]:
     """The classifier, and which of the `live` categories turn out to be present."""
-    learner = _Learner(space, categories, names, guidance, live)
+    learner = _Learner(space, categories, names, guidance, reliance, live)
     early = max(rounds - LATE_ROUNDS, 0)
-    for round in range(early):
-        learner.learn(replace(EARLY, vectors=EARLY.vectors * GROWTH ** (min(round, 4) - 1.5)))
-    learner.drop(absent(space, categories, learner.linear, live) & ~guidance.vouched)
+    for _ in range(early):
+        learner.learn(EARLY)
+    learner.drop(absent(space, categories, learner.linear, live, reliance.synonyms) & ~guidance.vouched)
     for _ in range(rounds - early):
         learner.learn(LATE)
-    sharp = learner.linear
-    calibrated = Linear(*(part / TEMPERATURE for part in (sharp.weights, sharp.vector_weights, sharp.bias)))
+    sharp, temperature = learner.linear, DOUBT * float(np.log(max(live.sum(), 5)))
+    calibrated = Linear(*(part / temperature for part in (sharp.weights, sharp.vector_weights, sharp.bias)))
     return enforced(space, calibrated, guidance.outcomes(space, sharp)), learner.live
 
 
@@ -81,20 +107,27 @@ class _Learner:
     categories: Categories
     names: Names
     guidance: Guidance
+    reliance: Reliance
     live: Bools
     counted: tuple[csr_array, Floats] | None = None
     """The documents' shares in each category, and the term counts that naive Bayes took from them."""
 
     def __post_init__(self) -> None:
-        directions, offsets = FIRST * self.names.directions, FIRST * self.names.offsets
-        self.linear = Linear(0 * self.named, directions, offsets - self.handicaps())
+        nearness = FIRST * self.names.directions
+        self.linear = Linear(0 * self.named, nearness, -self.space.mean @ nearness - self.handicaps())
 
     @cached_property
     def named(self) -> csr_array:
-        return csr_array(self.names.terms * (NAMED * self.categories.is_leaf), dtype=np.float32)
+        return csr_array(self.names.terms * (self.reliance.named * self.categories.is_leaf), dtype=np.float32)
+
+    @cached_property
+    def is_last_resort(self) -> Bools:
+        """Parents, and each catch-all that was found nothing to take."""
+        unprompted = (self.names.mentions + self.guidance.examples).sum(axis=0) == 0
+        return ~self.categories.is_leaf | (self.categories.is_catch_all & unprompted)
 
     def handicaps(self) -> Floats:
-        return STOPPING * ~self.categories.is_leaf + BARRED * ~self.live
+        return STOPPING * self.is_last_resort + BARRED * ~self.live
 
     def drop(self, gone: Bools) -> None:
         self.live = self.live & ~gone
@@ -105,14 +138,20 @@ class _Learner:
         below = self.categories.below[:-1]
         # A parent counts as one of its leaves, on average, so that its scores compare with theirs.
         sizes = below @ beliefs.sum(axis=0) / np.maximum(below @ (self.categories.is_leaf & self.live), 1)
-        shares = _scaled(self._shares(beliefs, stage.tie), sizes)
-        slopes, intercepts = _discriminant(self.space, beliefs, shares)
-        prior = PRIOR * np.log(sizes + PRIOR_FLOOR * len(self.space) / self.live.sum())
+        shares = _scaled(self._shares(beliefs, stage), sizes)
+        slopes, intercepts = _discriminant(self.space, beliefs, shares, self.reliance.shrinkage)
+        prior = np.log(sizes + PRIOR_FLOOR * len(self.space) / self.live.sum())
+        weight = stage.vectors if stage.terms else stage.vectors / (1 + CAUTION * self._skew(sizes))
+        nearness = stage.nearness * self.names.directions
         self.linear = Linear(
             self._naive_bayes(shares, stage.terms) if stage.terms else self.named,
-            stage.vectors * slopes + stage.nearness * self.names.directions,
-            stage.vectors * intercepts + stage.nearness * self.names.offsets + prior - self.handicaps(),
+            weight * slopes + nearness,
+            weight * intercepts - self.space.mean @ nearness + prior - self.handicaps(),
         )
+
+    def _skew(self, sizes: Floats) -> float:
+        leaves = sizes[self.live & ~self.is_last_resort]
+        return max(float(np.log(leaves + leaves.mean() / 20).std()) - EVEN, 0) if leaves.any() else 0
 
     def _believe(self, rows: slice, scores: Floats) -> csr_array:
         if self.counted:
@@ -128,12 +167,13 @@ class _Learner:
             ((odds / np.bincount(row, odds)[row]).astype(np.float32), (row, column)), scores.shape
         )
 
-    def _shares(self, beliefs: csr_array, tie: float) -> csr_array:
+    def _shares(self, beliefs: csr_array, stage: Stage) -> csr_array:
         """Documents × categories: what each category is fitted to."""
         is_parent, given = ~self.categories.is_leaf, self.guidance.examples.sum(axis=0)
-        own = beliefs.power(SHARPNESS)
+        own = beliefs.power(stage.sharpness)
         branch = own @ self.categories.below[:-1].T
-        shares = _mixed(branch, branch * self.names.mentions, np.where(is_parent, PARENT_TIE, tie))
+        ties = np.select([is_parent, self.categories.is_catch_all], [PARENT_TIE, CATCH_ALL_TIE], stage.tie)
+        shares = _mixed(branch, branch * self.names.mentions, ties)
         shares = _mixed(shares, own, PARENT_OWN * is_parent)
         return _mixed(shares, self.guidance.examples, TRUST * given / (given + HALF_TRUSTED))
 
@@ -151,12 +191,14 @@ class _Learner:
         return lifts
 
 
-def _discriminant(space: Space, beliefs: csr_array, shares: csr_array) -> tuple[Floats, Floats]:
+def _discriminant(
+    space: Space, beliefs: csr_array, shares: csr_array, shrinkage: float
+) -> tuple[Floats, Floats]:
     """The slopes and intercepts of normal distributions that share one covariance."""
     means, plain = space.centres(shares), space.centres(beliefs)
     within = space.covariance - (plain.T * beliefs.sum(axis=0) / len(space)) @ plain
     sphere = np.eye(len(within)) * (np.trace(within) / len(within) + 1e-4)
-    slopes = np.linalg.solve((1 - SHRINKAGE) * within + SHRINKAGE * sphere, means.T)
+    slopes = np.linalg.solve((1 - shrinkage) * within + shrinkage * sphere, means.T)
     return slopes, -((means / 2 + space.mean).T * slopes).sum(axis=0)
 
 

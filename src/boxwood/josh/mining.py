@@ -93,7 +93,7 @@ def mine(
         if settings.as_published:
             scorer = vmf_scorer(lesson, idf, embedding)
         else:
-            scorer = self_trained_scorer(lesson, idf, embedding, pretrained, settings.rounds)
+            scorer = self_trained_scorer(lesson, idf, embedding, pretrained, settings.rounds, rng)
         nothing = Tally.of(features.counts[:0], np.zeros(0, int), len(scorer.targets))
         sphere = Sphere(categories.ids, embedding.categories, embedding.words)
         model = Model(

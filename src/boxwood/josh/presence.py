@@ -12,14 +12,15 @@ from boxwood.arrays import Bools, Floats, Ints
 from boxwood.josh.categories import Categories
 from boxwood.josh.space import BARRED, Linear, Space
 
-LEAST_SUPPORT = 0.1
+LEAST_SUPPORT = 0.04
 """The product of those three signs, each against the median leaf's, below which a category is absent."""
 NAMING = 0.2
 """A category is there, however small, if this share of its texts use its name."""
 DEBUG = {}
 
 
-def absent(space: Space, categories: Categories, linear: Linear, live: Bools) -> Bools:
+def absent(space: Space, categories: Categories, linear: Linear, live: Bools, credit: float) -> Bools:
+    """`credit` is the share of each category's texts that count as using its name, whatever their words."""
     leaves = live & categories.is_leaf & ~categories.is_catch_all
     if leaves.sum() < 3:
         return np.zeros(len(live), bool)
@@ -35,6 +36,6 @@ def absent(space: Space, categories: Categories, linear: Linear, live: Bools) ->
     naming = (space.weighted.sign() @ categories.words.T)[np.arange(len(best)), best]
     sizes = np.bincount(best, minlength=len(live)) + 1e-9
     rates, leads = (np.bincount(best, values, len(live)) / sizes for values in (naming, leads))
-    support = np.prod([sign / (np.median(sign[leaves]) + 1e-9) for sign in (rates, leads, np.sqrt(sizes))], 0)
+    support = np.prod([sign / (np.median(sign[leaves]) + 1e-9) for sign in (rates + credit, leads, sizes)], 0)
     DEBUG.update(support=support, rates=rates, sizes=sizes)
     return leaves & (support < LEAST_SUPPORT) & (rates < NAMING)

@@ -6,7 +6,7 @@ import polars as pl
 from boxwood.arrays import Floats, unit
 from boxwood.josh import vmf
 from boxwood.josh.categories import Categories
-from boxwood.josh.classifier import self_train
+from boxwood.josh.classifier import ENCODED, ON_SPHERE, self_train
 from boxwood.josh.embedding import Embedding
 from boxwood.josh.lesson import Lesson
 from boxwood.josh.names import Names
@@ -14,9 +14,6 @@ from boxwood.josh.space import Space, placed, projection
 from boxwood.model import Scorer
 from boxwood.model.scorer import tf_idf
 from boxwood.text.encoder import Encoder
-
-ON_SPHERE, ENCODED = 0.15, 3.0
-"""What a name's own vector counts, against the texts that use the name. An encoder knows it far better."""
 
 
 def vmf_scorer(lesson: Lesson, idf: Floats, embedding: Embedding) -> Scorer:
@@ -29,7 +26,12 @@ def vmf_scorer(lesson: Lesson, idf: Floats, embedding: Embedding) -> Scorer:
 
 
 def self_trained_scorer(
-    lesson: Lesson, idf: Floats, embedding: Embedding, encoder: Encoder | None, rounds: int
+    lesson: Lesson,
+    idf: Floats,
+    embedding: Embedding,
+    encoder: Encoder | None,
+    rounds: int,
+    rng: np.random.Generator,
 ) -> Scorer:
     """Documents lie on the sphere, unless they came with embeddings."""
     guidance, embeddings = lesson.guidance, lesson.features.embeddings
@@ -40,17 +42,18 @@ def self_trained_scorer(
             projection(weighted, embedding.words),
         )
         meanings = unit(embedding.categories - space.background @ embedding.words)
-        meanings *= ON_SPHERE * categories.is_named[:, None]
+        meanings *= categories.is_named[:, None]
     else:
         space, onto = Space(weighted, embeddings), None
-        meanings = ENCODED * _encoded(categories, encoder, embeddings.shape[1])
+        meanings = _encoded(categories, encoder, embeddings.shape[1])
     has_clue = categories.is_named | categories.is_catch_all | meanings.any(axis=1)
     is_new_fork = categories.is_fork & guidance.newcomers & (categories.below[:-1] @ has_clue > 0)
     live = guidance.vouched | np.where(categories.is_leaf, has_clue, is_new_fork)
     # A parent stands in for children that the corpus does not name.
     live |= has_clue & (categories.below[:-1] @ (live & categories.is_leaf) == 0)
-    names = Names.read(space, categories, meanings, guidance.examples)
-    linear, live = self_train(space, categories, names, guidance, live, rounds)
+    reliance = ON_SPHERE if embeddings is None else ENCODED
+    names = Names.read(space, categories, reliance.meaning * meanings, guidance.examples, rng)
+    linear, live = self_train(space, categories, names, guidance, reliance, live, rounds)
     parts = (linear.weights, linear.bias - linear.bias[live].mean(), linear.vector_weights)
     weights, bias, slopes = (np.asarray(part, np.float32) for part in parts)
     return Scorer(categories.ids, idf, weights, bias, slopes, onto).select(live)
