@@ -1,0 +1,123 @@
+"""The kernels, against the slides' equations written plainly and differentiated numerically."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.stats import vonmises_fisher
+
+from boxwood.arrays import unit
+from boxwood.josh import kernels, vmf
+
+SEEDS = st.integers(0, 10**6)
+
+
+def points(rng, count, size=5):
+    return unit(rng.standard_normal((count, size))).astype(np.float32)
+
+
+def gradient(function, at):
+    at, slopes = at.astype(float), np.zeros(at.shape)
+    for index in np.ndindex(at.shape):
+        step = np.zeros(at.shape)
+        step[index] = 1e-6
+        slopes[index] = (function(at + step) - function(at - step)) / 2e-6
+    return slopes
+
+
+def tangent(at, slopes):
+    return slopes - at * (at * slopes).sum(axis=-1, keepdims=True)
+
+
+@given(SEEDS, st.floats(0, 2))
+def test_a_step_is_the_projected_gradient_then_normalised(seed, rate):
+    rng = np.random.default_rng(seed)
+    table, slopes = points(rng, 4), 3 * points(rng, 3)
+    wanted = table.copy()
+    wanted[[2, 1]] = unit(table[[2, 1]] + rate * tangent(table[[2, 1]], slopes[[0, 2]]))
+    for lane in range(2):
+        kernels.ascend(table, np.array([2, -1, 1], np.int32), slopes, np.float32(rate), lane, 2)
+    assert table == pytest.approx(wanted, abs=1e-5)
+
+
+@settings(max_examples=10)
+@given(SEEDS)
+def test_the_text_gradients_are_those_of_equation_10(seed):
+    rng, n_terms, margin, rate = np.random.default_rng(seed), 6, 0.25, 1e-4
+    table, documents, offsets = points(rng, 2 * n_terms), points(rng, 2), np.array([0, 4, 7])
+    terms, reach = rng.integers(n_terms, size=7), rng.integers(1, 3, 7, np.int32)
+    rows = np.column_stack([terms + n_terms, terms, rng.integers(n_terms, size=(7, 2))]).astype(np.int32)
+
+    def objective(table, documents):
+        total = 0
+        for d, start, stop in zip(documents, offsets, offsets[1:], strict=False):
+            for at in range(start, stop):
+                for near in set(range(max(start, at - reach[at]), min(stop, at + reach[at] + 1))) - {at}:
+                    v, u = table[rows[near, 0]], table[rows[at, 1]]
+                    total += sum(min(0, v @ u + u @ d - v @ x - x @ d - margin) for x in table[rows[at, 2:]])
+        return total
+
+    moved, used, slots = documents.copy(), rows.copy(), np.empty((rows.size, 5), np.float32)
+    kernels.text_gradients(table, moved, offsets, reach, 2, used, slots, np.float32(margin), np.float32(rate))
+    found = np.zeros(table.shape)
+    np.add.at(found, used[used >= 0], slots[used.ravel() >= 0])
+    assert found == pytest.approx(gradient(lambda x: objective(x, documents), table), abs=0.03)
+    wanted = tangent(documents, gradient(lambda x: objective(table, x), documents))
+    assert (moved - documents) / rate == pytest.approx(wanted, abs=0.05)
+
+
+@settings(max_examples=10)
+@given(SEEDS)
+def test_the_tree_step_follows_equations_9_and_10(seed):
+    rng, margin, intra, rate = np.random.default_rng(seed), 0.3, 0.9, 1e-4
+    table, children, root = points(rng, 10), np.array([6, 7, 8]), 9
+    rivals, members = np.array([[7, 8, -1], [6, 8, -1], [6, 7, -1]]), np.arange(6).reshape(3, 2)
+    pulls = rng.uniform(0.5, 2, (3, 2)).astype(np.float32)
+
+    def objective(x):
+        total = 0
+        for child, others, terms, kappas in zip(children, rivals[:, :2], members, pulls, strict=True):
+            total += np.minimum(0, x[child] @ x[root] - x[others] @ x[child] - margin).mean()
+            total += kappas @ np.minimum(x[terms] @ x[child], intra)
+        return total
+
+    moved, margins = table.copy(), np.full(3, margin, np.float32)
+    steps = np.float32(intra), np.float32(rate)
+    kernels.tree_step(moved, children, np.full(3, root), rivals, margins, members, pulls, *steps)
+    assert (moved - table) / rate == pytest.approx(tangent(table, gradient(objective, table)), abs=0.02)
+
+
+@settings(max_examples=20)
+@given(SEEDS)
+def test_leaving_out_equals_counting_without_the_document(seed):
+    rng = np.random.default_rng(seed)
+    weighted, shares = (
+        csr_array((rng.random(shape) * (rng.random(shape) < 0.6)).astype(np.float32))
+        for shape in ((6, 8), (6, 3))
+    )
+    counts = np.ascontiguousarray((weighted.T @ shares).toarray() + np.float32(0.1))
+    scores = weighted @ np.log(counts)
+    parts = [part for matrix in (weighted, shares) for part in (matrix.indptr, matrix.indices, matrix.data)]
+    kernels.leave_out(*parts, counts, np.float32(1), scores)
+    pairs = zip(weighted.toarray(), shares.toarray(), strict=True)
+    assert scores == pytest.approx(
+        np.array([x @ np.log(counts - np.outer(x, s)) for x, s in pairs]), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(("kappa", "dimensions"), [(0.5, 3), (50, 100), (5000, 100)])
+def test_the_vmf_density_is_scipys(kappa, dimensions):
+    centre = np.eye(dimensions)[0]
+    ours = vmf.log_normaliser(np.array([kappa]), dimensions)[0] + kappa
+    assert ours == pytest.approx(vonmises_fisher(centre, kappa).logpdf(centre))
+
+
+def test_the_normaliser_is_finite_where_the_bessel_function_is_not():
+    assert np.isfinite(vmf.log_normaliser(np.array([0.01, 1e6]), 1000)).all()
+
+
+def test_the_concentration_is_recovered_from_a_sample():
+    centre = np.eye(50)[0]
+    drawn = vonmises_fisher(centre, 80, seed=0).rvs(2000)
+    assert vmf.concentration((drawn @ centre).mean(), 50) == pytest.approx(80, rel=0.03)
