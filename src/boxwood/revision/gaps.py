@@ -18,13 +18,13 @@ from boxwood.revision.contest import Contest
 from boxwood.revision.study import Study
 
 LEAST_TEXTS = 10
-WORTHY = 0.38
-"""What a new topic must be worth, where the tree's median leaf is worth 1."""
+WORTHY = {"josh": 0.38, "boxtm": 0.9}
+"""What a new topic must be worth, where the median leaf is worth 1. Discovery has turned down the lesser ones."""
 CLAIMED = 0.4
 """A cluster that has this much of a leaf's claim is that leaf, and no candidate."""
 NEIGHBOURS = 15
-APART = 0.1
-"""A group stands apart if it shares less than this part of its neighbours with any other."""
+HOMELESS, APART = 0.75, 0.15
+"""A group of any size is worthy if this share of it fits poorly, and under this share of its neighbours is outside."""
 
 
 def missing_groups(study: Study, count: int | None) -> Bools:
@@ -32,6 +32,7 @@ def missing_groups(study: Study, count: int | None) -> Bools:
     texts, n = study.homes.shape
     if texts < 2 * LEAST_TEXTS:
         return np.zeros((texts, 0), bool)
+    worthy = WORTHY[study.model.engine]
     contest, claims = Contest(study.vectors, study.mentions), _claims(study)
     centred = Features(study.features.counts, unit(study.vectors - study.vectors.mean(axis=0)))
     wanted = min(n + max(n, 2 * (count or 2)), texts // LEAST_TEXTS)
@@ -51,11 +52,11 @@ def missing_groups(study: Study, count: int | None) -> Bools:
         standing = _Standing.of(contest, scores, nearby)
         worth = standing.worth(usual, study.poor)[n:]
         order = np.argsort(worth, kind="stable")
-        weak = max(len(worth) - count, (worth < 0).sum()) if count else (worth < WORTHY).sum()
+        weak = max(len(worth) - count, (worth < 0).sum()) if count else (worth < worthy).sum()
         if not weak:
             return np.equal.outer(standing.labels, n + order[::-1])
         # Parts of one subject weaken each other, so only the hopeless leave together.
-        leaving = np.clip((worth < WORTHY / 2).sum(), 1, min(weak, 1 + len(worth) // 4))
+        leaving = np.clip((worth < worthy / 2).sum(), 1, min(weak, 1 + len(worth) // 4))
         if leaving == len(worth):
             break
         shares = contest.shares(np.delete(scores, n + order[:leaving], axis=1))
@@ -104,11 +105,14 @@ class _Standing:
 
     def worth(self, usual: "_Standing | None", poor: Bools) -> Floats:
         """1 for a group that is like the usual leaf, or that stands apart and fits nowhere. -1 if too small."""
-        apart = self.links.max(axis=1) < APART
-        worth = apart * np.bincount(self.labels, poor, len(self.sizes)) / self.sizes.clip(1)
+        homeless = np.bincount(self.labels, poor, len(self.sizes)) > HOMELESS * self.sizes
+        worth = (homeless & (self.links.sum(axis=1) < APART)).astype(float)
         if usual:
             # Being larger than the leaves is no merit, or a large topic would be cut into its parts.
-            size, nearest = np.minimum(self.sizes / _median(usual.sizes), 1), self._to_leaves.argmax(axis=1)
+            size, nearest = (
+                np.minimum(self.sizes / _median(usual.sizes), 1),
+                self.links[:, : len(usual.sizes)].argmax(axis=1),
+            )
             clarity = np.minimum(self.margins / _median(usual.margins), 1)
             distinctness = self._distinctness / _median(usual._distinctness)
             worth = np.maximum(
@@ -117,12 +121,8 @@ class _Standing:
         return np.where(self.sizes < LEAST_TEXTS, -1, worth)
 
     @property
-    def _to_leaves(self) -> Floats:
-        return self.links[:, : self.mentions.shape[1]]
-
-    @property
     def _distinctness(self) -> Floats:
-        return self.margins / (self._to_leaves.max(axis=1) + 0.005)
+        return self.margins / (self.links.max(axis=1) + 0.005)
 
     def _foreignness(self, nearest: Ints) -> Floats:
         """A part of a leaf uses the leaf's name, and a subject that was crowded into it does not. 1 if unknown."""

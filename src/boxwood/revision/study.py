@@ -19,7 +19,9 @@ from boxwood.numeric.sparse import product
 from boxwood.text.learning import extend
 
 SAMPLE_SIZE = 30_000
-DIMENSIONS, NEW_DIMENSIONS = 100, 16
+DIMENSIONS = 100
+FRESH, LATENT_WEIGHT = 0.015, 0.7
+"""Where this share of the terms is not on the sphere, it cannot tell a new subject, so LSA is added at this weight."""
 BACKGROUND = 0.5
 POOR = 0.25
 """A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
@@ -33,7 +35,6 @@ class Study:
     sample: Sample
     sampled: Features
     """Every text of the sample."""
-    old_terms: int
     rng: np.random.Generator
 
     @classmethod
@@ -49,7 +50,7 @@ class Study:
         terms = model.geometry.terms
         terms = np.concatenate([terms, model.geometry.blend(together * model.scorer.idf[:old] ** 2, terms)])
         model = replace(model, geometry=replace(model.geometry, terms=terms))
-        return cls(model, corpus, sample, features, old, np.random.default_rng(seed))
+        return cls(model, corpus, sample, features, np.random.default_rng(seed))
 
     @cached_property
     def features(self) -> Features:
@@ -120,14 +121,15 @@ class Study:
         if self.features.embeddings is not None:
             return self.features.embeddings
         if projection is None:
-            return unit(self._latent(self.weighted, DIMENSIONS))
-        # The sphere knows nothing of the new terms, which may be all that tells a new subject.
-        new = self.weighted[:, self.old_terms :]
-        novelty = [self._latent(new, NEW_DIMENSIONS)] if new.nnz else []
-        return unit(np.column_stack([unit(product(self.weighted, projection)), *novelty]))
+            return self._latent()
+        placed = unit(product(self.weighted, projection))
+        mass = self.weighted.sum(axis=0)
+        if mass[~projection.any(axis=1)].sum() < FRESH * mass.sum():
+            return placed
+        return unit(np.column_stack([placed, LATENT_WEIGHT * self._latent()]))
 
-    def _latent(self, weighted: csr_array, size: int) -> Floats:
-        return product(weighted, lsa(weighted, size, self.rng, rounds=2)[0])
+    def _latent(self) -> Floats:
+        return unit(product(self.weighted, lsa(self.weighted, DIMENSIONS, self.rng, rounds=2)[0]))
 
 
 def _widened(model: Model) -> Model:

@@ -16,7 +16,7 @@ from boxwood.revision.study import BACKGROUND, Study
 STEP = 0.5
 """The share of the change in naive Bayes weights that the scorer follows."""
 NEIGHBOURS = 15
-USUAL = 0.1
+USUAL = 0.15
 """The share of poor fits that a batch of familiar subjects stays under."""
 
 
