@@ -20,7 +20,7 @@ SHARED = {
     "sport": "sport match player tournament coach",
     "food": "food tasty recipe kitchen sweet",
 }
-NOISE = "monday river window yellow mountain paper winter garden bridge candle".split()
+NOISE = ["monday", "river", "window", "yellow", "mountain", "paper", "winter", "garden", "bridge", "candle"]
 TREE = {"animals": ["pets", "farm"], "sport": ["football", "tennis"], "food": ["baking", "fruit"]}
 
 

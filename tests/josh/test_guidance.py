@@ -53,7 +53,7 @@ def test_examples_count_even_if_the_sample_misses_them(world, coded):
 
 def test_a_correction_reaches_texts_like_it(world, rows):
     goats = pl.DataFrame(
-        {"text": [f"pygmy goat alpaca {word}" for word in "barn hay cow sheep fur paw".split()]}
+        {"text": [f"pygmy goat alpaca {word}" for word in ["barn", "hay", "cow", "sheep", "fur", "paw"]]}
     )
     given = pl.concat([rows, goats.with_columns(given=pl.lit("pets"))], how="diagonal")
     unseen = pl.DataFrame({"text": ["my pygmy goat and alpaca"]})

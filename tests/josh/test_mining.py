@@ -121,7 +121,9 @@ def test_five_hundred_categories(world):
 
 @settings(max_examples=25)
 @given(
-    st.lists(st.lists(st.sampled_from("cat dog goal oven the".split()), max_size=5), min_size=1, max_size=12),
+    st.lists(
+        st.lists(st.sampled_from(["cat", "dog", "goal", "oven", "the"]), max_size=5), min_size=1, max_size=12
+    ),
     st.sampled_from(
         [{"cat": []}, {"cat": ["dog", "other"]}, {"x": ["goal", "y"], "other": [], "oven": ["z"]}]
     ),

@@ -51,13 +51,13 @@ def train(
     missed, seen, begun = np.zeros(ROUNDS), np.zeros(ROUNDS), -1
     for done, batch in track(text.batches(epochs), "Training", None):
         round, rate = int(done * ROUNDS), settings.learning_rate * max(1 - done, 0.02)
-        if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_weight and len(tree.live):
+        if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_step and len(tree.live):
             tree.retrieve(round - TEXT_ONLY_ROUNDS)
             begun = round
         missed[round] += text.step(*batch, np.float32(rate))
         seen[round] += 1
         if begun >= 0:
-            tree.step(settings.intra_margin, rate * settings.tree_weight)
+            tree.step(settings.intra_margin, rate * settings.tree_step)
     if begun < 0:
         tree.place()
     losses = missed[seen > 0] / seen[seen > 0]
@@ -142,10 +142,11 @@ class _TreeObjective:
         self.names[places], self.weights[places] = anchors.indices, anchors.data**2
 
     def place(self) -> None:
-        """Put each category where its name is. One that the corpus does not name lies amid its children."""
+        """Put each category where its name is. One that the corpus does not name lies amid its children or all words."""
         named = unit(product(self.categories.anchors, self.words))
         self.centres[:] = self.categories.families(named)
         self.centres[:-1][self.categories.is_named] = named[self.categories.is_named]
+        self.centres[~self.centres.any(axis=1)] = unit(self.words.sum(axis=0))
 
     def retrieve(self, count: int) -> None:
         """The E-step: a category's members are its name and the `count` other terms of highest vMF density."""

@@ -16,7 +16,6 @@ LEAST_SUPPORT = 0.04
 """The product of those three signs, each against the median leaf's, below which a category is absent."""
 NAMING = 0.2
 """A category is there, however small, if this share of its texts use its name."""
-DEBUG = {}
 
 
 def absent(space: Space, categories: Categories, linear: Linear, live: Bools, credit: float) -> Bools:
@@ -37,5 +36,4 @@ def absent(space: Space, categories: Categories, linear: Linear, live: Bools, cr
     sizes = np.bincount(best, minlength=len(live)) + 1e-9
     rates, leads = (np.bincount(best, values, len(live)) / sizes for values in (naming, leads))
     support = np.prod([sign / (np.median(sign[leaves]) + 1e-9) for sign in (rates + credit, leads, sizes)], 0)
-    DEBUG.update(support=support, rates=rates, sizes=sizes)
     return leaves & (support < LEAST_SUPPORT) & (rates < NAMING)

@@ -34,7 +34,7 @@ class Settings:
     learning_rate: float = 0.025
     subsampling: float = 0.001
     epochs: int | None = None
-    tree_weight: float = 1.0
+    tree_weight: float | None = None
     rounds: int = 7
     word_vectors: str | None = None
     sample_size: int = 60_000
@@ -56,6 +56,11 @@ class Settings:
     def reach(self) -> int:
         """The window, in terms on each side."""
         return self.window or (5 if self.as_published else 2)
+
+    @property
+    def tree_step(self) -> float:
+        """The tree objective's step against the text objective's. It adds nothing to the default's labels or terms."""
+        return float(self.as_published) if self.tree_weight is None else self.tree_weight
 
     def dimensions_for(self, documents: int, leaves: int) -> int:
         """With nearly as many dimensions as documents, related words would be no nearer than others."""
