@@ -44,7 +44,9 @@ class Labeller:
         confidence = np.select([by_model, by_user], [confidence, 1], np.nan)
         ours = label_columns(self.topics, ids, confidence)
         if self.subjects:
-            further = np.where((by_user | unsure)[:, None], UNFILED, self.subjects.further(features))
+            further = np.where(
+                (by_user | unsure)[:, None], UNFILED, self.subjects.further(batch.texts, features)
+            )
             ours = ours.hstack(subject_columns(self.topics, np.column_stack([ids, further])))
         if self.explainer:
             ours = ours.with_columns(self.explainer.column(features).set(pl.Series(~by_model), None))

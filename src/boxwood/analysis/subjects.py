@@ -1,4 +1,4 @@
-"""Every subject of a text. A further topic counts if it explains terms that those before it do not."""
+"""Every subject of a text. A further topic counts if it explains a passage far better than those before it."""
 
 import numpy as np
 import polars as pl
@@ -7,18 +7,19 @@ from scipy.sparse import csr_array
 from boxwood.arrays import Floats, Ints
 from boxwood.model import UNFILED, Features, Model
 from boxwood.model.lifts import log_lifts
-from boxwood.model.scorer import tf_idf
 
 MOST_SUBJECTS = 4
 EXPLAINED = 0.5
 """A term with this log lift in one of a text's topics says nothing about another."""
-LEAST_GAIN = 1.5
-"""In log lift, for a text of one term. Longer texts gain more by chance, and must gain more."""
+LEAST_GAIN, GROWTH = 5.7, 0.12
+"""The log odds that a passage must give, times this power of the text's length: a long one has more chances."""
 
 
 class Subjects:
     def __init__(self, model: Model) -> None:
-        self.scorer, self.lifts = model.scorer, log_lifts(model.tally, background=0.2)
+        self.scorer, self.tokenizer = model.scorer, model.tokenizer
+        self.lifts = log_lifts(model.tally, background=0.2)
+        self.is_word = np.array([len(parts) == 1 for parts in model.tokenizer.vocabulary.parts])
         targets = self.scorer.targets
         within = model.membership.toarray().astype(bool)
         place = {id: position for position, id in enumerate(model.taxonomy.ids)}
@@ -26,26 +27,37 @@ class Subjects:
         self.related = below | below.T
         """Outputs × outputs: whether their topics are the same, or one holds the other."""
 
-    def further(self, features: Features) -> Ints:
+    def further(self, texts: pl.Series, features: Features) -> Ints:
         """Documents × subjects: the topic ids after the first, padded with `UNFILED`."""
-        weighted, scores = tf_idf(features.counts, self.scorer.idf), self.scorer.scores(features)
-        terms, rows = weighted.indices, np.repeat(np.arange(len(features)), np.diff(weighted.indptr))
+        documents, scores = self.tokenizer.encode(texts), self.scorer.scores(features)
+        terms, lengths = documents.terms, np.diff(documents.offsets)
+        rows = np.repeat(np.arange(len(lengths)), lengths)
+        # A word that comes again is less of a surprise.
+        _, same, repeats = np.unique(rows * len(self.lifts) + terms, return_inverse=True, return_counts=True)
+        weights = repeats[same] ** -0.5
         chosen = scores.argmax(axis=1)
         explained, barred = self.lifts[terms, chosen[rows]], self.related[chosen]
         favour = _relative(scores - np.median(scores, axis=1, keepdims=True))
-        needed = LEAST_GAIN * np.sqrt(weighted.sum(axis=1))
         found, going = [], features.known
         for _ in range(MOST_SUBJECTS - 1):
-            rest = csr_array(
-                (weighted.data * (explained < EXPLAINED), terms, weighted.indptr), weighted.shape
-            )
+            left = (weights * self.scorer.idf[terms] * (explained < EXPLAINED)).astype(np.float32)
+            rest = csr_array((left, terms, documents.offsets), features.counts.shape)
             chosen = np.where(barred, -np.inf, _relative(rest @ self.lifts) + favour).argmax(axis=1)
-            better = np.maximum(explained, self.lifts[terms, chosen[rows]])
-            gain = np.bincount(rows, weighted.data * (better - explained), len(features))
-            going = going & (gain > needed) & ~barred.all(axis=1)
+            lifts = self.lifts[terms, chosen[rows]]
+            gain = _best_runs(weights * self.is_word[terms] * (lifts - explained), rows, len(lengths))
+            going = going & (gain > LEAST_GAIN * lengths**GROWTH) & ~barred.all(axis=1)
             found.append(np.where(going, self.scorer.targets[chosen], UNFILED))
-            explained, barred = better, barred | self.related[chosen]
+            explained, barred = np.maximum(explained, lifts), barred | self.related[chosen]
         return np.column_stack(found)
+
+
+def _best_runs(values: Floats, rows: Ints, count: int) -> Floats:
+    """For each row, the greatest sum of consecutive values."""
+    # Each row starts far below all before it, so that no run reaches back into another.
+    sums = np.cumsum(values) - rows * (1 + 2 * np.bincount(rows, np.abs(values), count).max(initial=0))
+    best = np.zeros(count)
+    np.maximum.at(best, rows, sums - np.minimum.accumulate(sums - np.maximum(values, 0)))
+    return best
 
 
 def _relative(scores: Floats) -> Floats:

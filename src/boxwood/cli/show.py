@@ -36,30 +36,31 @@ def show(
     json: shared.Json = False,
 ) -> None:
     """Print a model's tree, or one topic with its terms and some of its texts."""
+    if find is not None and topic is not None:
+        raise BoxwoodError('Give either a topic or --find. Put several words in quotes: --find "ice hockey".')
     with running(threads, quiet):
-        from boxwood import analysis
-        from boxwood.model import load_model
+        from boxwood.taxonomy.stored import load_taxonomy
 
-        if find is not None and topic is not None:
-            raise BoxwoodError(
-                'Give either a topic or --find. Put several words in quotes: --find "ice hockey".'
-            )
-        fitted = load_model(model)
+        # The tree alone needs no numerical library, and so opens much sooner.
+        taxonomy = load_taxonomy(model)
+        chosen, examples = None if topic is None else taxonomy[topic], {}
         if find is not None:
-            _print_matches(analysis.find(fitted, find), json)
-        elif topic is None:
-            print_tree(fitted.taxonomy, json, depth)
+            _print_matches(model, find, json)
+        elif chosen is None:
+            print_tree(taxonomy, json, depth)
         else:
-            chosen, examples = fitted.taxonomy[topic], {}
             if corpus:
+                from boxwood import analysis
+                from boxwood.model import load_model
+
                 read = shared.read_corpus(corpus, text_column, where, sheet)
-                found = analysis.survey(fitted, read, (), analysis.KINDS, texts, seed, chosen.id)
+                found = analysis.survey(load_model(model), read, (), analysis.KINDS, texts, seed, chosen.id)
                 examples = {kind: by_topic.get(chosen.id, []) for kind, by_topic in found.texts.items()}
             if json:
-                _print_topic_json(fitted.taxonomy, chosen, examples)
+                _print_topic_json(taxonomy, chosen, examples)
             else:
-                _print_topic(fitted.taxonomy, chosen, depth)
-                _print_examples(fitted.taxonomy, chosen, examples)
+                _print_topic(taxonomy, chosen, depth)
+                _print_examples(taxonomy, chosen, examples)
 
 
 def _print(*parts: "str | tuple[str, str]", indent: int = 0) -> None:
@@ -80,9 +81,12 @@ def _heading(topic: "Topic") -> list[tuple[str, str]]:
     return [(topic.path, "bold"), (f" #{topic.id}", "dim"), (size, "cyan")]
 
 
-def _print_matches(matches: "list[tuple[Topic, float]]", as_json: bool) -> None:
+def _print_matches(model: str, query: str, as_json: bool) -> None:
+    from boxwood.analysis import find
+    from boxwood.model import load_model
     from boxwood.taxonomy.nodes import to_node
 
+    matches = find(load_model(model), query)
     if as_json:
         print(
             dumps(

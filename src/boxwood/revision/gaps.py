@@ -23,7 +23,7 @@ WORTHY = {"josh": 0.38, "boxtm": 0.9}
 CLAIMED = 0.4
 """A cluster that has this much of a leaf's claim is that leaf, and no candidate."""
 NEIGHBOURS = 15
-HOMELESS, APART = 0.75, 0.15
+HOMELESS, APART = 0.75, 0.1
 """A group of any size is worthy if this share of it fits poorly, and under this share of its neighbours is outside."""
 
 
@@ -55,11 +55,11 @@ def missing_groups(study: Study, count: int | None) -> Bools:
         weak = max(len(worth) - count, (worth < 0).sum()) if count else (worth < worthy).sum()
         if not weak:
             return np.equal.outer(standing.labels, n + order[::-1])
-        # Parts of one subject weaken each other, so only the hopeless leave together.
-        leaving = np.clip((worth < worthy / 2).sum(), 1, min(weak, 1 + len(worth) // 4))
-        if leaving == len(worth):
+        hopeless = np.clip((worth < worthy / 2).sum(), 1, min(weak, 1 + len(worth) // 3))
+        leaving = standing.unrelated(n + order[:hopeless])
+        if len(leaving) == len(worth):
             break
-        shares = contest.shares(np.delete(scores, n + order[:leaving], axis=1))
+        shares = contest.shares(np.delete(scores, leaving, axis=1))
     return np.zeros((texts, 0), bool)
 
 
@@ -119,6 +119,14 @@ class _Standing:
                 worth, size**2 * size[nearest] * clarity * distinctness * self._foreignness(nearest)
             )
         return np.where(self.sizes < LEAST_TEXTS, -1, worth)
+
+    def unrelated(self, weakest: Ints) -> list[int]:
+        """Those of these that may leave together. The parts of one subject weaken each other, so one must stay."""
+        leaving: list[int] = []
+        for contestant in weakest.tolist():
+            if contestant not in self.links[leaving].argmax(axis=1):
+                leaving.append(contestant)
+        return leaving
 
     @property
     def _distinctness(self) -> Floats:
