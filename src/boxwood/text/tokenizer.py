@@ -110,7 +110,7 @@ class Tokenizer:
         return cls(
             TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
             Vocabulary(
-                saved["terms"], parts, frequency, saved["documents"], frozenset(saved.get("bylines", ()))
+                saved["terms"], parts, frequency, saved["documents"], frozenset(saved["bylines"])
             ),
             Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
             {made: term for term, made in enumerate(made_of) if isinstance(made, str)},
