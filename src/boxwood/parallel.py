@@ -5,14 +5,16 @@ Idle threads sleep where OpenMP's would spin, which matters when another program
 """
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from boxwood.errors import BoxwoodError
 
@@ -27,6 +29,12 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@lru_cache(1)
+def _blas(modules: int) -> ThreadpoolController:
+    """Finding the libraries takes longer than labelling a text, and only an import can add one."""
+    return ThreadpoolController().select(user_api="blas")
+
+
 @contextmanager
 def threads(count: int | None = None) -> Iterator[None]:
     """Run `imap` and `each` on this many threads: by default those already in use, or one for each core."""
@@ -39,7 +47,7 @@ def threads(count: int | None = None) -> Iterator[None]:
     pool = ThreadPoolExecutor(count) if count > 1 else None
     token = _pool.set((pool, count))
     try:
-        with threadpool_limits(1, "blas"):
+        with _blas(len(sys.modules)).limit(limits=1):
             yield
     finally:
         _pool.reset(token)

@@ -132,7 +132,7 @@ class JoSH(_Estimator):
         learning_rate: float = josh.Settings.learning_rate,
         subsampling: float = josh.Settings.subsampling,
         epochs: int | None = None,
-        tree_weight: float = josh.Settings.tree_weight,
+        tree_weight: float | None = None,
         rounds: int = josh.Settings.rounds,
         word_vectors: Location | None = None,
         sample_size: int = josh.Settings.sample_size,

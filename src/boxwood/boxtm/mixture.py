@@ -18,8 +18,8 @@ SMOOTHING = 2.0
 """A leaf of average size has its terms mixed with twice as many of the corpus's, so that chance counts little."""
 LONG = 40
 """Documents with fewer terms get less of that, since more of their words are to the point."""
-SIZE_POWER = 0.3
-"""So does a smaller leaf, or it would lose its documents to its neighbours."""
+SIZE_POWER, CROWD = 0.3, 300
+"""So does a smaller leaf, or it would lose its documents to its neighbours; the more so in a crowd of leaves."""
 TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 """Log odds for each unit of weighted lift, and of cosine."""
 BESIDE_EMBEDDINGS = 0.2
@@ -70,8 +70,11 @@ class Mixture:
     def _smoothing(self) -> Floats:
         """For each leaf, the share of its Φ that comes from the corpus at large."""
         length = min(self.documents.nnz / self.documents.shape[0] / LONG, 1)
-        size = self.shares[:, None] * len(self.shares)
-        return 1 / (1 + size ** (1 - SIZE_POWER) / (SMOOTHING * length))
+        size, power = (
+            self.shares[:, None] * len(self.shares),
+            min(max(len(self.shares) / CROWD, SIZE_POWER), 1),
+        )
+        return 1 / (1 + size ** (1 - power) / (SMOOTHING * length))
 
     @property
     def lift(self) -> Floats:
