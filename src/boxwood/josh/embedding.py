@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 
 import numpy as np
 
@@ -87,16 +88,17 @@ class _TextObjective:
         self.noise = self.noise.astype(np.int32)
         self.gradients = np.empty(((BATCH + 2 * LONGEST) * self.slots, table.shape[1]), np.float32)
 
-    def batches(self, epochs: int) -> Iterator[tuple[float, tuple[Documents, int, int]]]:
+    def batches(self, epochs: float) -> Iterator[tuple[float, tuple[Documents, int, int]]]:
         """The share of training that is done, then a thinned copy of the documents and a range of them."""
         lengths = np.diff(self.documents.offsets)
         thinning = np.minimum(LONGEST / np.maximum(lengths, 1), 1).astype(np.float32)
-        for epoch in range(epochs):
+        for epoch in range(ceil(epochs)):
             chances = self.kept[self.documents.terms] * np.repeat(thinning, lengths)
             thinned = self.documents.only(self.rng.random(len(chances), np.float32) < chances)
             size = min(BATCH, 1 + len(thinned.terms) // FEWEST_BATCHES)
             for first, last in _ranges(thinned.offsets, size):
-                yield (epoch + first / len(thinned)) / epochs, (thinned, first, last)
+                if (done := (epoch + first / len(thinned)) / epochs) < 1:
+                    yield done, (thinned, first, last)
 
     def step(self, documents: Documents, first: int, last: int, rate: np.float32) -> float:
         """Train on these documents. Returns the share of sampled words that missed the margin."""

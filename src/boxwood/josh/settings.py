@@ -68,8 +68,8 @@ class Settings:
             100 if self.as_published else min(128, max(documents // 16, 2 * leaves, 8))
         )
 
-    def epochs_for(self, terms: int) -> int:
-        """How often to read a sample of this many terms."""
+    def epochs_for(self, terms: int) -> float:
+        """How often to read a sample of this many terms: whole times, or else only a part of it."""
         if self.epochs is not None:
             return self.epochs
-        return 10 if self.as_published else max(1, min(TRAINING_TERMS // terms, 10))
+        return 10 if self.as_published else min(TRAINING_TERMS // terms or TRAINING_TERMS / terms, 10)
