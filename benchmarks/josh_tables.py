@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 from unittest.mock import patch
 
@@ -150,11 +151,11 @@ def paper(tasks: list[Task]) -> None:
 def compare(title: str, tasks: list[Task], variants: list[str]) -> None:
     table(
         title,
-        ["Model", *(f"F1, {task.name}" for task in tasks), *(f"Mean {n.lower()}" for n in FIGURES.values())],
+        ["Model", *(f"F1, {task.name}" for task in tasks), *(f"{n}, mean" for n in FIGURES.values())],
     )
     for variant in variants:
         found = np.array([figures(task, variant) for task in tasks])
-        row(variant, *found[:, 0], *found.mean(axis=0))
+        row(variant, *found[:, 0].tolist(), *found.mean(axis=0).tolist())
 
 
 def sphere(tasks: list[Task]) -> None:
@@ -177,7 +178,7 @@ def skew(tasks: list[Task]) -> None:
         ours, theirs = (
             [figures(one, variant)[1] for one in skewed] for variant in ("Default", "vMF classifier")
         )
-        row(task.name, figures(task)[1], *ours, np.mean(ours), np.mean(theirs))
+        row(task.name, figures(task)[1], *ours, fmean(ours), fmean(theirs))
 
 
 def uses(tasks: list[Task]) -> None:
@@ -202,9 +203,9 @@ def uses(tasks: list[Task]) -> None:
         right = found.sort("confidence")["right"].to_numpy()
         row(
             task.name,
-            *(tenth.mean() for tenth in np.array_split(right, 10)),
+            *(fmean(tenth) for tenth in np.array_split(right, 10)),
             found["confidence"].mean(),
-            right.mean(),
+            fmean(right),
         )
 
     table(

@@ -112,3 +112,8 @@ def test_the_command_mines_then_mines_again_from_its_model(rows, outline, tmp_pa
     done = boxwood("mine", texts, "--tree", tree, "--from", first, "-o", second, "--json", "--epochs", 1)
     nodes = {node["path"]: (node["id"], node["size"]) for node in json.loads(done.stdout)["nodes"]}
     assert nodes["sport/rackets"] == (6, 100)
+
+
+def test_labels_at_the_top_level_teach_parents_whose_children_have_no_names(world, coded):
+    coarse = coded.with_columns(pl.col("label", "given").str.slice(0, 1))
+    assert world.accuracy(world.mine(coarse, CODES, "given"), coarse) > 0.95

@@ -83,10 +83,13 @@ def test_other_takes_what_its_siblings_do_not(world, rows):
 
 def test_an_absent_category_stays_empty_and_the_user_is_told(world, rows, caplog):
     in_passing = pl.when(pl.int_range(pl.len()) % 150 == 0).then(pl.col("text") + " chess").otherwise("text")
-    model = world.mine(rows.with_columns(text=in_passing), world.tree | {"chess": [], "opera": []})
-    for name in ("chess", "opera"):
+    model = world.mine(
+        rows.with_columns(text=in_passing), world.tree | {"games": ["chess", "poker"], "opera": []}
+    )
+    for name in ("games/chess", "games/poker", "opera"):
         assert (model.taxonomy[name].size, model.taxonomy[name].terms) == (0, ())
         assert f"'{name}' is empty" in caplog.text
+    assert model.taxonomy["games"].size == 0
     assert world.accuracy(model, rows) > 0.95
 
 

@@ -93,12 +93,12 @@ def self_train(
     early = max(rounds - LATE_ROUNDS, 0)
     for _ in range(early):
         learner.learn(EARLY)
-    learner.drop(absent(space, categories, learner.linear, live, reliance.synonyms) & ~guidance.vouched)
+    learner.drop(absent(space, categories, learner.linear, live, guidance.vouched, reliance.synonyms))
     for _ in range(rounds - early):
         learner.learn(LATE)
     sharp, temperature = learner.linear, DOUBT * float(np.log(max(live.sum(), 5)))
     calibrated = Linear(*(part / temperature for part in (sharp.weights, sharp.vector_weights, sharp.bias)))
-    return enforced(space, calibrated, guidance.outcomes(space, sharp)), learner.live
+    return enforced(space, calibrated, guidance.outcomes(space, sharp), learner.live), learner.live
 
 
 @dataclass
@@ -163,9 +163,8 @@ class _Learner:
         scores -= scores.max(axis=1, keepdims=True)
         row, column = (part.astype(np.int32) for part in np.nonzero(scores > np.log(FAINT)))
         odds = np.exp(scores[row, column])
-        return csr_array(
-            ((odds / np.bincount(row, odds)[row]).astype(np.float32), (row, column)), scores.shape
-        )
+        odds /= np.bincount(row, odds)[row]
+        return csr_array((odds, (row, column)), scores.shape)
 
     def _shares(self, beliefs: csr_array, stage: Stage) -> csr_array:
         """Documents × categories: what each category is fitted to."""

@@ -35,12 +35,13 @@ class Guidance:
     def within(self) -> Bools:
         """Categories × categories: where a document given the first may be filed.
 
-        That is the category itself. But where no text was given a child of it, it is any category below too.
+        That is the category itself, and also any below it, if those have names to go by and were given no text.
         """
         below = self.categories.below[:-1].astype(bool).toarray()
         own = np.eye(len(below), dtype=bool)
         refined = (below & ~own)[:, np.unique(self.places[self.places >= 0])].any(axis=1)
-        return np.where(refined[:, None], own, below)
+        nameless = ~(below & ~own & self.categories.is_named).any(axis=1)
+        return np.where((refined | nameless)[:, None], own, below)
 
     @cached_property
     def examples(self) -> csr_array:
@@ -78,9 +79,9 @@ class Guidance:
         return np.where(self.places >= 0, best, -1)
 
 
-def enforced(space: Space, linear: Linear, outcomes: Ints) -> Linear:
+def enforced(space: Space, linear: Linear, outcomes: Ints, live: Bools) -> Linear:
     """The classifier, with its term weights corrected until it files documents at their outcomes."""
-    held, weighted = np.flatnonzero(outcomes >= 0), space.weighted
+    held, weighted = np.flatnonzero((outcomes >= 0) & live[outcomes]), space.weighted
     if not len(held):
         return linear
     weights = np.array(linear.weights, np.float32, order="C")

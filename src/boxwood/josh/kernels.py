@@ -81,7 +81,7 @@ def text_gradients(
                 # Listing the contexts that miss the margin, with no branch, lets their products overlap.
                 for near in range(first, last):
                     missed[count] = near
-                    count += (near != position) & (_dot(work, gap, table, rows[near, 0]) < wanted)
+                    count += int((near != position) & (_dot(work, gap, table, rows[near, 0]) < wanted))
                 if count == 0:
                     rows[position, negative] = -1
                     continue

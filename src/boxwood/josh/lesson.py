@@ -29,7 +29,7 @@ Labels = str | Sequence[str] | pl.Series
 class Lesson:
     features: Features
     guidance: Guidance
-    texts: Bools
+    sampled: Bools
     """Which of the sample's texts are the first documents here."""
 
     @classmethod
@@ -42,7 +42,7 @@ class Lesson:
 
     def after(self, start: Model, edits: Edits, sample: Batch) -> "Lesson":
         """Each text is given the category that the earlier model files it in, if that was left alone."""
-        outputs = best_outputs(start.scorer, start.features(sample))[self.texts]
+        outputs = best_outputs(start.scorer, start.features(sample))[self.sampled]
         heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)
         categories, tops = self.guidance.categories, edits.branches()
         guidance = replace(
@@ -62,14 +62,16 @@ class Lesson:
             Features(tokenizer.encode(examples.texts).counts(), embed(examples, encoder)),
         )
         rest = ~as_strings(sample.texts).is_in(as_strings(examples.texts).implode()).to_numpy()
-        kept, known = rest[self.texts], given.known
+        kept, known = rest[self.sampled], given.known
         counts = vstack([ours.counts[kept], given.counts[known]], format="csr")
         parts = [
             one[rows] for one, rows in ((ours.embeddings, kept), (given.embeddings, known)) if one is not None
         ]
         places = np.concatenate([self.guidance.places[kept], self.guidance.categories.positions(ids[known])])
         guidance = replace(self.guidance, places=places, by_user=np.arange(len(places)) >= kept.sum())
-        return Lesson(Features(counts, np.concatenate(parts) if parts else None), guidance, rest & self.texts)
+        return Lesson(
+            Features(counts, np.concatenate(parts) if parts else None), guidance, rest & self.sampled
+        )
 
 
 def labelled(corpus: Corpus, tree: Taxonomy, labels: Labels, most: int) -> tuple[Batch, Ints]:

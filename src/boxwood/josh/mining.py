@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from boxwood import parallel
 from boxwood.corpus import Corpus
@@ -11,7 +12,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.josh import notices
 from boxwood.josh.categories import Categories, wording
 from boxwood.josh.edits import Edits
-from boxwood.josh.embedding import train
+from boxwood.josh.embedding import Embedding, train
 from boxwood.josh.lesson import Labels, Lesson, labelled
 from boxwood.josh.scorers import self_trained_scorer, vmf_scorer
 from boxwood.josh.settings import Settings
@@ -23,7 +24,7 @@ from boxwood.model.model import embed
 from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
-from boxwood.text import TextSettings, learn_tokenizer
+from boxwood.text import Documents, TextSettings, learn_tokenizer
 from boxwood.text.encoder import Encoder
 
 FEWEST_TEXTS = 4
@@ -49,8 +50,8 @@ def mine(
         )
     with parallel.threads():
         sample = corpus.sample(settings.sample_size, settings.seed)
-        if settings.as_published and (
-            encoder or start or examples is not None or sample.embeddings is not None
+        if settings.as_published and any(
+            x is not None for x in (encoder, start, examples, sample.embeddings)
         ):
             raise BoxwoodError(
                 "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
@@ -61,6 +62,7 @@ def mine(
         if start and edits:
             tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text
             pretrained = pretrained or (start.encoder and replace(start.encoder, device=settings.device))
+        given = None if examples is None else labelled(corpus, tree, examples, settings.sample_size)
 
         tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
         vocabulary, features = tokenizer.vocabulary, Features(documents.counts(), embed(sample, pretrained))
@@ -69,38 +71,45 @@ def mine(
                 f"Only {usable} distinct texts have words to go on, and mining needs {FEWEST_TEXTS}. "
                 "Add texts, or check that the right column was read."
             )
-        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
-        categories = Categories.read(tree, tokenizer, idf)
         notices.warn_of_unknown_seeds(tree, tokenizer)
-        lesson = Lesson.of(categories, features)
+        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
+        lesson = Lesson.of(Categories.read(tree, tokenizer, idf), features)
         if start and edits:
             same = pretrained and start.encoder and pretrained.name == start.encoder.name
-            lesson = lesson.after(
-                start, edits, replace(sample, embeddings=features.embeddings) if same else sample
-            )
-        if examples is not None:
-            lesson = lesson.with_examples(
-                *labelled(corpus, tree, examples, settings.sample_size), sample, tokenizer, pretrained
-            )
+            seen = replace(sample, embeddings=features.embeddings) if same else sample
+            lesson = lesson.after(start, edits, seen)
+        if given:
+            lesson = lesson.with_examples(*given, sample, tokenizer, pretrained)
+        categories = lesson.guidance.categories
         if not (pretrained or categories.is_named.any() or lesson.guidance.vouched.any()):
             raise notices.nothing_to_go_on(tree, tokenizer)
 
-        rng, weighted = np.random.default_rng(settings.seed), tf_idf(features.counts, idf)
-        size = settings.dimensions_for(usable, len(tree.leaves))
-        words = starting_words(weighted, vocabulary.terms, size, settings, rng)
-        embedding = train(documents, categories, words, placed(weighted, words), settings, rng)
-        del documents, weighted
+        rng = np.random.default_rng(settings.seed)
+        embedding = _embedded(
+            documents, tf_idf(features.counts, idf), vocabulary.terms, categories, settings, rng
+        )
         if settings.as_published:
             scorer = vmf_scorer(lesson, idf, embedding)
         else:
             scorer = self_trained_scorer(lesson, idf, embedding, pretrained, settings.rounds, rng)
         nothing = Tally.of(features.counts[:0], np.zeros(0, int), len(scorer.targets))
         sphere = Sphere(categories.ids, embedding.categories, embedding.words)
-        model = Model(
-            "josh", tokenizer, tree, scorer, nothing, sphere, pretrained, asdict(settings), embedding.losses
-        )
-        model = model.counted(corpus, sample, features)
+        model = Model("josh", tokenizer, tree, scorer, nothing, sphere, pretrained, asdict(settings))
+        model = replace(model, loss_curve=embedding.losses).counted(corpus, sample, features)
         model = with_densest_terms(model) if settings.as_published else with_telling_terms(model)
     log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
     notices.warn_of_empty_leaves(model.taxonomy, tokenizer)
     return model
+
+
+def _embedded(
+    documents: Documents,
+    weighted: csr_array,
+    terms: list[str],
+    categories: Categories,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> Embedding:
+    size = settings.dimensions_for(len(documents), int(categories.is_leaf.sum()))
+    words = starting_words(weighted, terms, size, settings, rng)
+    return train(documents, categories, words, placed(weighted, words), settings, rng)
