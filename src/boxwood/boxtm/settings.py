@@ -29,7 +29,7 @@ class Settings:
     hidden_units: int = 256
     word_weight: float = 3.0
     topic_weight: float = 0.005
-    recluster_share: float = 0.05
+    recluster_share: float = 0.25
     sample_size: int = 40_000
     seed: int = 0
     device: str = "cpu"
