@@ -28,6 +28,11 @@ def test_a_text_on_several_subjects_gets_each(model, corpus):
     assert found.select("topic_ids", "codes").row(0) == ("2; 6", "01; B1")
 
 
+def test_stray_words_are_no_subject_and_do_not_add_up_across_texts(model, corpus):
+    texts = ["apple, kitten, purr, mango, tabby, litter, carrot", "mango, whisker, purr, tabby, apple"]
+    assert labelled(model, corpus(texts * 2), multi=True)["paths"].to_list() == ["pets/cats"] * 4
+
+
 def test_the_deciding_terms_are_those_for_the_label(model, corpus):
     found = labelled(model, corpus(["Kittens, kittens, a tabby and one apple", None]), explain=True)
     assert found["deciding_terms"].to_list() == ["kitten, tabby", None]
@@ -84,6 +89,13 @@ def test_a_corrected_review_is_fed_back(boxwood, header):
     assert status == 2
     assert "is empty" in message
     review = pl.read_csv("review.csv")
-    review.with_columns(pl.lit("Food").alias(review.columns[-2])).write_csv("review.csv", separator=";")
+    review = review.with_columns(pl.lit("Food").alias(review.columns[-2]))
+    review.rename(lambda name: name.replace("_", " ").title()).write_csv("review.csv", separator=";")
     boxwood("classify", *options, "--examples", "review.csv", "--prefix", "new_", "-o", "labels.csv")
     assert pl.read_csv("labels.csv")["new_path"].to_list() == ["pets/cats", "food", "food"]
+
+
+def test_labels_can_go_to_a_folder(boxwood):
+    Path("a.csv").write_text("text\nkitten purr\n")
+    assert boxwood("classify", "a.csv", "-o", "labels/")[0] == 0
+    assert pl.read_parquet("labels/*.parquet")["path"].to_list() == ["pets/cats"]

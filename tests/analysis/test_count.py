@@ -35,7 +35,9 @@ def test_groups_have_their_own_shares_in_natural_order(model, corpus):
 
 
 def test_letter_case_makes_no_new_group(model, corpus):
-    table = count(model, corpus(TEXTS, shop=["North", "NORTH", "North", "south", None]), Breakdown(by=("shop",)))
+    table = count(
+        model, corpus(TEXTS, shop=["North", "NORTH", "North", "south", None]), Breakdown(by=("shop",))
+    )
     assert table.filter(path="pets").select("shop", "texts").rows() == [("North", 3), ("south", 0), (None, 0)]
 
 

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from boxwood import revision
+from boxwood import josh, revision
 from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
+from boxwood.parallel import threads
+from boxwood.taxonomy.read import read_tree
+from boxwood.text import TextSettings
 
 ALL = ("cats", "dogs", "fruit", "bread", "birds")
 
@@ -33,12 +36,36 @@ def test_grow_adds_the_missing_subject_under_its_parent(fitted, texts, filed, en
 
 def test_where_nothing_is_missing_grow_adds_nothing_unless_told(model, texts):
     assert revision.grow(model, texts()) is model
-    assert revision.grow(model, texts(each=1)) is model
+    assert revision.grow(model, texts(("cats",))) is model
     assert len(revision.grow(model, texts(), topics=1).taxonomy) == len(model.taxonomy) + 1
 
 
-def test_a_batch_on_one_new_subject_is_a_new_topic(model, texts):
-    assert only_new_topic(model, revision.grow(model, texts(("birds",)))).size >= 55
+def test_grow_does_not_judge_by_a_few_texts(model, texts):
+    with pytest.raises(BoxwoodError, match="4 distinct texts are too few"):
+        revision.grow(model, texts(each=1))
+
+
+def test_a_batch_on_one_new_subject_is_a_new_topic_and_takes_from_no_other(model, texts):
+    grown = revision.grow(model, texts(("birds",)))
+    assert only_new_topic(model, grown).size == 60
+    assert all(grown.taxonomy[leaf.id].size == leaf.size for leaf in model.taxonomy.leaves)
+
+
+def test_grow_looks_inside_other_but_not_inside_what_is_ignored(texts):
+    corpus, tree = texts(ALL), read_tree({"pets": ["cats", "dogs", "other"], "food": ["fruit", "bread"]})
+    model = josh.mine(corpus, tree, josh.Settings(), TextSettings(language="en"))
+    new = only_new_topic(model, grown := revision.grow(model, corpus))
+    assert "parrot" in new.terms
+    ignoring = revision.ignore(grown, [new.id])
+    assert revision.grow(ignoring, corpus) is ignoring
+
+
+def test_one_seed_grows_one_tree_on_any_number_of_threads(model, texts):
+    def grown(count):
+        with threads(count):
+            return revision.grow(model, texts(ALL), topics=2, seed=3).taxonomy
+
+    assert grown(1) == grown(3)
 
 
 def test_growing_on_the_latest_batch_keeps_the_history(model, texts):
@@ -103,3 +130,10 @@ def test_update_says_when_a_batch_brings_a_new_subject(model, texts):
     done = revision.update(model, texts(ALL, each=20, seed=1))
     assert done.poorly_fitted == pytest.approx(0.2, abs=0.05)
     assert done.should_grow
+
+
+def test_a_small_batch_leaves_the_terms_of_the_topics_that_it_misses(model, texts):
+    updated = revision.update(model, texts(("cats",), each=10, seed=1)).model
+    untouched = [topic for topic in model.taxonomy if updated.taxonomy[topic.id].size == topic.size]
+    assert len(untouched) == 4
+    assert all(updated.taxonomy[topic.id].terms == topic.terms for topic in untouched)

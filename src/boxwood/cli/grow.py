@@ -44,7 +44,8 @@ def grow(
         f"  {topic.path} #{topic.id} ({'~' * topic.estimated}{topic.size:,})  {', '.join(topic.terms[:6])}"
         for topic in added
     ]
-    nothing = "Nothing is missing, so the model is saved as it was. --topics 1 adds the best candidate."
+    hint = "" if topics else " --topics 1 adds the best candidate."
+    nothing = f"Nothing is missing, so the model is saved as it was.{hint}"
     summary = "\n".join(["Added:", *lines]) if added else nothing
     print_outcome(after.taxonomy, summary, {"added": [topic.id for topic in added]}, json)
 

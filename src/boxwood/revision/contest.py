@@ -25,7 +25,7 @@ class Contest:
     """Texts × contestants: how much each text uses each name. Those without a name come last, with no column."""
 
     def scores(self, shares: Floats) -> Floats:
-        """Each text's log likelihood under each contestant, given how the texts are shared among them now."""
+        """Each text's log likelihood under each contestant, given their shares, which add up to 1 at most."""
         named, sizes = self.mentions.shape[1], shares.sum(axis=0) + 1e-3
         centres = self._sums(shares) / sizes[:, None]
         within = self._second_moment - (centres.T * sizes / len(shares)) @ centres

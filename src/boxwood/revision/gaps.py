@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.errors import BoxwoodError
 from boxwood.model import Features
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.kmeans import one_hot
@@ -31,19 +32,18 @@ def missing_groups(study: Study, count: int | None) -> Bools:
     """Texts × groups, the worthiest first: all that are worthy, or else the best `count`."""
     texts, n = study.homes.shape
     if texts < 2 * LEAST_TEXTS:
-        return np.zeros((texts, 0), bool)
+        raise BoxwoodError(
+            f"{texts} distinct texts are too few to find a topic in. Give {2 * LEAST_TEXTS} or more."
+        )
     worthy = WORTHY[study.model.engine]
     contest, claims = Contest(study.vectors, study.mentions), _claims(study)
-    centred = Features(study.features.counts, unit(study.vectors - study.vectors.mean(axis=0)))
-    wanted = min(n + max(n, 2 * (count or 2)), texts // LEAST_TEXTS)
-    labels = cluster_documents(centred, study.model.scorer.idf, wanted, study.rng).labels
-    clusters = one_hot(labels, labels.max() + 1).toarray()
+    clusters, nearby = _clustered(study, min(n + max(n, 2 * (count or 2)), texts // LEAST_TEXTS))
     takers, held = _matched(claims.T @ clusters)
     candidates = np.delete(clusters, takers[held > CLAIMED], axis=1)
-    nearby = graph(neighbours(np.asarray(centred.embeddings), min(NEIGHBOURS, texts // wanted), study.rng))
     # Leaves are measured against each other, before any candidate has cut into them.
     usual = _Standing.of(contest, contest.scores(study.homes), nearby) if n > 1 else None
-    shares = np.column_stack([study.homes * (1 - 0.9 * candidates.sum(axis=1, keepdims=True)), candidates])
+    shares = np.column_stack([study.homes, 9 * candidates])
+    shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
     while shares.shape[1] > n:
         shares = contest.shares(contest.scores(shares))
         # A candidate that has pushed a leaf off its own subject changes places with it.
@@ -61,6 +61,15 @@ def missing_groups(study: Study, count: int | None) -> Bools:
             break
         shares = contest.shares(np.delete(scores, leaving, axis=1))
     return np.zeros((texts, 0), bool)
+
+
+def _clustered(study: Study, count: int) -> tuple[Floats, csr_array]:
+    """Texts × clusters, and a graph of neighbours that is dense enough to hold each cluster together."""
+    centred = unit(study.vectors - study.vectors.mean(axis=0))
+    features, idf = Features(study.features.counts, centred), study.model.scorer.idf
+    labels = cluster_documents(features, idf, count, study.rng).labels
+    nearest = neighbours(centred, min(NEIGHBOURS, len(labels) // count), study.rng)
+    return one_hot(labels, labels.max() + 1).toarray(), graph(nearest)
 
 
 def _claims(study: Study) -> Floats:
@@ -109,10 +118,8 @@ class _Standing:
         worth = (homeless & (self.links.sum(axis=1) < APART)).astype(float)
         if usual:
             # Being larger than the leaves is no merit, or a large topic would be cut into its parts.
-            size, nearest = (
-                np.minimum(self.sizes / _median(usual.sizes), 1),
-                self.links[:, : len(usual.sizes)].argmax(axis=1),
-            )
+            size = np.minimum(self.sizes / _median(usual.sizes), 1)
+            nearest = self.links[:, : len(usual.sizes)].argmax(axis=1)
             clarity = np.minimum(self.margins / _median(usual.margins), 1)
             distinctness = self._distinctness / _median(usual._distinctness)
             worth = np.maximum(

@@ -11,7 +11,9 @@ from boxwood.model.lifts import log_lifts
 from boxwood.model.terms import with_terms
 from boxwood.numeric.neighbours import graph, neighbours
 from boxwood.numeric.sparse import product
+from boxwood.revision.settling import SLIGHT
 from boxwood.revision.study import BACKGROUND, Study
+from boxwood.taxonomy import Topic
 
 STEP = 0.5
 """The share of the change in naive Bayes weights that the scorer follows."""
@@ -43,12 +45,20 @@ def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
     weights = scorer.weights + np.float32(STEP * _scale(study, lifts)) * change
     moved = replace(study.model, scorer=replace(scorer, weights=weights))
     batch = moved.counted(corpus, study.sample, study.sampled).tally
+    moved = moved.with_tally(history + batch)
     return Update(
-        with_terms(moved.with_tally(history + batch)),
+        with_terms(
+            moved, [new.id for new in moved.taxonomy if _stage(new) != _stage(model.taxonomy[new.id])]
+        ),
         batch.total,
         len(scorer.idf) - len(model.scorer.idf),
         float(np.average(study.poor, weights=study.copies)),
     )
+
+
+def _stage(topic: Topic) -> int:
+    """A topic gets new terms at each slight step of its size, however small the batches that bring it there."""
+    return int(np.log1p(topic.size) / SLIGHT)
 
 
 def _agreed(study: Study) -> Ints:
