@@ -72,8 +72,8 @@ SMOOTHING, BACKGROUND = 0.01, 0.7
 """Naive Bayes adds the corpus's terms to a category's: so much for each term, and this share of its own."""
 TELLING = 1.15
 """A term's weights are scaled by this power of its highest, so that many vague terms do not outvote a few clear."""
-DOUBT = 1.7
-"""Scores are divided by this times the log of the number of categories, so that confidence is near accuracy.
+DOUBT, LEAST_DOUBT, MOST_DOUBT = 0.75, 3, 10
+"""Scores are divided by this times the root of the number of categories, so that confidence is near accuracy.
 
 The kinds of evidence overlap, which overstates the odds, and the more names there are, the more are misread.
 """
@@ -96,7 +96,7 @@ def self_train(
     learner.drop(absent(space, categories, learner.linear, live, guidance.vouched, reliance.synonyms))
     for _ in range(rounds - early):
         learner.learn(LATE)
-    sharp, temperature = learner.linear, DOUBT * float(np.log(max(live.sum(), 5)))
+    sharp, temperature = learner.linear, float(np.clip(DOUBT * live.sum() ** 0.5, LEAST_DOUBT, MOST_DOUBT))
     calibrated = Linear(*(part / temperature for part in (sharp.weights, sharp.vector_weights, sharp.bias)))
     return enforced(space, calibrated, guidance.outcomes(space, sharp), learner.live), learner.live
 

@@ -144,7 +144,7 @@ class _TreeObjective:
         self.names[places], self.weights[places] = anchors.indices, anchors.data**2
 
     def place(self) -> None:
-        """Put each category where its name is. One that the corpus does not name lies amid its children or all words."""
+        """Put each category at its name. One that the corpus does not name lies amid its children, or all words."""
         named = unit(product(self.categories.anchors, self.words))
         self.centres[:] = self.categories.families(named)
         self.centres[:-1][self.categories.is_named] = named[self.categories.is_named]
