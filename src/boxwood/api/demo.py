@@ -42,8 +42,6 @@ _SKIPPED = {
     "lib2to3",
     "externals",
 }
-# Parsing every file would take longer than the demo itself.
-_DOCSTRING = re.compile(r'^\s*r?"""(.*?)"""', re.DOTALL | re.MULTILINE)
 _SECTION = re.compile(r"\n[^\n]+\n\s*-{3,}\n|>>>")
 
 
@@ -61,4 +59,8 @@ def _docstrings() -> Iterator[str]:
             below[:] = set(below) - _SKIPPED
             for name in files:
                 if name.endswith(".py"):
-                    yield from _DOCSTRING.findall(Path(folder, name).read_text("utf-8", errors="replace"))
+                    # Parsing every file would take longer than the demo itself.
+                    pieces = Path(folder, name).read_text("utf-8", errors="replace").split('"""')
+                    for code, string in zip(pieces[::2], pieces[1::2], strict=False):
+                        if code.rstrip(" \nr")[-1:] in ("", ":"):
+                            yield string
