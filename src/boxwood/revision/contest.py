@@ -11,7 +11,7 @@ from boxwood.parallel import each
 SHRINKAGE = 0.3
 """The share of the covariance that is a sphere's, so that directions of little variance count for little."""
 TEMPER = 0.6
-TIE = 0.25
+TIE = 0.65
 """How far a centre is drawn towards the texts that use its name, so that it does not drift."""
 NAME_ODDS = 3.0
 """The log odds that a text gives to a topic whose name it uses."""

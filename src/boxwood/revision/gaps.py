@@ -19,7 +19,7 @@ from boxwood.revision.contest import Contest
 from boxwood.revision.study import Study
 
 LEAST_TEXTS = 10
-WORTHY = {"josh": 0.38, "boxtm": 0.9}
+WORTHY = {"josh": 0.42, "boxtm": 0.9}
 """What a new topic must be worth, where the median leaf is worth 1. Discovery has turned down the lesser ones."""
 CLAIMED = 0.4
 """A cluster that has this much of a leaf's claim is that leaf, and no candidate."""

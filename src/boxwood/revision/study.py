@@ -101,7 +101,8 @@ class Study:
         named = (topic for topic in tree if topic.named_by_user and topic.id in targets)
         wordings = [(topic.id, phrase) for topic in named for phrase in (topic.name, *topic.seeds)]
         owners = np.array([id for id, _ in wordings])[:, None] == targets
-        return np.minimum(self.uses([phrase for _, phrase in wordings]) @ owners, 1)
+        # Squared, or the many texts that say "information" would outweigh the few that say "information theory".
+        return np.minimum(self.uses([phrase for _, phrase in wordings]) ** 2 @ owners, 1)
 
     @cached_property
     def poor(self) -> Bools:
