@@ -97,10 +97,11 @@ def _mentions(study: Study, topic: Topic) -> Floats:
 def _gathered(study: Study, mentions: Floats) -> Bools:
     """The texts that the new topic wins from the leaves, starting with those that use its name."""
     mentions = (mentions / mentions.max()).astype(np.float32)
-    contest = Contest(study.vectors, np.column_stack([study.mentions, mentions]))
+    contest = Contest(study.centred, np.column_stack([study.mentions, mentions]))
     shares = np.column_stack([study.homes * (1 - mentions[:, None]), mentions])
     for _ in range(ROUNDS):
         # Sizes count, so that a narrow topic stays narrow.
-        shares = contest.shares(contest.scores(shares) + np.log(shares.sum(axis=0) + 1e-3))
+        sizes = shares.sum(axis=0) + 1e-3
+        shares = contest.shares(contest.scores(shares) + np.log(sizes / sizes.mean()))
     won = shares.argmax(axis=1) == len(study.leaves)
     return won if mentions[won].any() else mentions > 0

@@ -15,12 +15,15 @@ TIE = 0.65
 """How far a centre is drawn towards the texts that use its name, so that it does not drift."""
 NAME_ODDS = 3.0
 """The log odds that a text gives to a topic whose name it uses."""
+NOBODY = -1.5
+"""The score of the average text, which takes those that suit no contestant, so that they blur none."""
 BLOCK = 4096
 
 
 @dataclass(frozen=True)
 class Contest:
     vectors: Floats
+    """Less their mean."""
     mentions: Floats
     """Texts × contestants: how much each text uses each name. Those without a name come last, with no column."""
 
@@ -39,9 +42,9 @@ class Contest:
 
     def shares(self, scores: Floats) -> Floats:
         """Each text's belief in each contestant, with the names that it uses counted in."""
-        odds = scores.copy()
+        odds = np.pad(scores, ((0, 0), (0, 1)), constant_values=NOBODY)
         odds[:, : self.mentions.shape[1]] += NAME_ODDS * self.mentions
-        shares = softmax(odds)
+        shares = softmax(odds)[:, :-1]
         # Subnormal numbers would slow the products down many times.
         return shares * (shares > 1e-6)
 

@@ -15,11 +15,11 @@ from boxwood.model import Features
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.kmeans import one_hot
 from boxwood.numeric.neighbours import graph, neighbours
-from boxwood.revision.contest import Contest
+from boxwood.revision.contest import NOBODY, Contest
 from boxwood.revision.study import Study
 
 LEAST_TEXTS = 10
-WORTHY = {"josh": 0.42, "boxtm": 0.9}
+WORTHY = {"josh": 0.5, "boxtm": 0.9}
 """What a new topic must be worth, where the median leaf is worth 1. Discovery has turned down the lesser ones."""
 CLAIMED = 0.4
 """A cluster that has this much of a leaf's claim is that leaf, and no candidate."""
@@ -36,7 +36,7 @@ def missing_groups(study: Study, count: int | None) -> Bools:
             f"{texts} distinct texts are too few to find a topic in. Give {2 * LEAST_TEXTS} or more."
         )
     worthy = WORTHY[study.model.engine]
-    contest, claims = Contest(study.vectors, study.mentions), _claims(study)
+    contest, claims = Contest(study.centred, study.mentions), _claims(study)
     clusters, nearby = _clustered(study, min(n + max(n, 2 * (count or 2)), texts // LEAST_TEXTS))
     takers, held = _matched(claims.T @ clusters)
     candidates = np.delete(clusters, takers[held > CLAIMED], axis=1)
@@ -65,7 +65,7 @@ def missing_groups(study: Study, count: int | None) -> Bools:
 
 def _clustered(study: Study, count: int) -> tuple[Floats, csr_array]:
     """Texts × clusters, and a graph of neighbours that is dense enough to hold each cluster together."""
-    centred = unit(study.vectors - study.vectors.mean(axis=0))
+    centred = unit(study.centred)
     features, idf = Features(study.features.counts, centred), study.model.scorer.idf
     labels = cluster_documents(features, idf, count, study.rng).labels
     nearest = neighbours(centred, min(NEIGHBOURS, len(labels) // count), study.rng)
@@ -93,6 +93,7 @@ class _Standing:
     """The contestant that wins each text, and how each contestant stands. The leaves come first."""
 
     labels: Ints
+    """One past the last contestant for a text that none wins."""
     sizes: Ints
     margins: Floats
     """The mean lead of its texts over their next best."""
@@ -103,18 +104,18 @@ class _Standing:
 
     @classmethod
     def of(cls, contest: Contest, scores: Floats, nearby: csr_array) -> "_Standing":
-        labels, count = contest.shares(scores).argmax(axis=1), scores.shape[1]
-        members, sizes = one_hot(labels, count), np.bincount(labels, minlength=count)
-        own = labels[:, None] == np.arange(count)
-        leads = scores[own] - np.where(own, scores.min(), scores).max(axis=1)
+        count = scores.shape[1]
+        labels = np.where(scores.max(axis=1) > NOBODY, contest.shares(scores).argmax(axis=1), count)
+        members, own = one_hot(labels, count + 1)[:, :count], labels[:, None] == np.arange(count)
+        sizes, leads = own.sum(axis=0), (scores * own).sum(axis=1) - np.where(own, NOBODY, scores).max(axis=1)
         links = (members.T @ (nearby @ members)).toarray() * (1 - np.eye(count))
         links *= len(labels) / nearby.sum() / np.sqrt(np.outer(sizes + 1, sizes + 1))
-        margins = np.bincount(labels, leads, count).clip(0) / sizes.clip(1)
+        margins = (members.T @ leads).clip(0) / sizes.clip(1)
         return cls(labels, sizes, margins, links, members.T @ contest.mentions)
 
     def worth(self, usual: "_Standing | None", poor: Bools) -> Floats:
         """1 for a group that is like the usual leaf, or that stands apart and fits nowhere. -1 if too small."""
-        homeless = np.bincount(self.labels, poor, len(self.sizes)) > HOMELESS * self.sizes
+        homeless = np.bincount(self.labels, poor, len(self.sizes) + 1)[:-1] > HOMELESS * self.sizes
         worth = (homeless & (self.links.sum(axis=1) < APART)).astype(float)
         if usual:
             # Being larger than the leaves is no merit, or a large topic would be cut into its parts.

@@ -129,6 +129,11 @@ class Study:
             return placed
         return unit(np.column_stack([placed, LATENT_WEIGHT * self._latent()]))
 
+    @cached_property
+    def centred(self) -> Floats:
+        centred: Floats = self.vectors - self.vectors.mean(axis=0)
+        return centred
+
     def _latent(self) -> Floats:
         return unit(product(self.weighted, lsa(self.weighted, DIMENSIONS, self.rng, rounds=2)[0]))
 
