@@ -20,7 +20,7 @@ from boxwood.text.learning import extend
 
 SAMPLE_SIZE = 30_000
 DIMENSIONS = 100
-FRESH, LATENT_WEIGHT = 0.015, 0.7
+FRESH, LATENT_WEIGHT = 0.008, 0.7
 """Where this share of the terms is not on the sphere, it cannot tell a new subject, so LSA is added at this weight."""
 BACKGROUND = 0.5
 POOR = 0.25
