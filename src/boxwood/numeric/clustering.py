@@ -13,7 +13,7 @@ from boxwood.numeric.neighbours import graph, neighbours
 from boxwood.numeric.sparse import product
 
 NEIGHBOURS = 20
-SMOOTHINGS = 8
+SMOOTHINGS = 2
 SURPLUS = 3
 """k-means finds this many times the clusters wanted. It cuts evenly, and merging restores the true sizes."""
 SMALLEST = 0.25
@@ -41,7 +41,7 @@ def cluster_documents(features: Features, idf: Floats, count: int, rng: np.rando
     walk = (diags_array(1 / (1 + links.sum(axis=1))) @ (links + diags_array(np.ones(len(vectors))))).astype(
         np.float32
     )
-    for _ in range(int(np.clip(mean_size / 20, 1, SMOOTHINGS))):
+    for _ in range(SMOOTHINGS):
         vectors = unit(product(walk, vectors))
     labels, _ = kmeans(vectors, round(count * np.clip(mean_size / 100, 1, SURPLUS)), rng)
     return Clustering(_merged(np.unique(labels, return_inverse=True)[1], links, count), walk)
