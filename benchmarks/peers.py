@@ -154,7 +154,9 @@ def anchored_corex(texts: list[str], leaves: list[str]) -> Callable[[], Result]:
         order = sorted(range(len(leaves)), key=lambda leaf: not anchored[leaf])
         model = Corex(n_hidden=len(leaves), seed=0)
         model.fit(counts, anchors=[anchors for anchors in anchored if anchors], anchor_strength=4)
-        phi, labels = model.mis * (model.alpha >= 1) * (model.sign > 0), model.log_p_y_given_x.argmax(axis=1)
+        # Many topics are near certain at once, and this choice among them gives CorEx its best accuracy.
+        labels = (model.log_p_y_given_x + model.log_z).argmax(axis=1)
+        phi = model.mis * (model.alpha >= 1) * (model.sign > 0)
         return as_mined([leaves[leaf] for leaf in order], phi, list(words.get_feature_names_out()), labels)
 
     return job

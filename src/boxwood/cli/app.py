@@ -1,5 +1,7 @@
 """The table of commands."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterable
 from importlib import import_module
@@ -42,6 +44,9 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage, so collecting often, and again at exit, is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     with errors_as_messages():
         # Typer is slow to set up a command, so only the one that was asked for is.
         app = build_app(set(sys.argv[1:2]) & set(COMMANDS) or COMMANDS)

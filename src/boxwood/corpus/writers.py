@@ -49,8 +49,9 @@ def _defused(column: pl.Series) -> pl.Series:
         return column
     # Polars would take a name such as "^x$" for a pattern.
     column = column.alias("")
-    runs = column.str.contains(f"(?s){_FORMULA}") & ~column.str.contains(_NUMBER)
-    return ("'" + column).zip_with(runs, column) if runs.any() else column
+    suspects = column.str.contains(f"(?s){_FORMULA}").arg_true()
+    runs = suspects.filter(~column[suspects].str.contains(_NUMBER))
+    return column.scatter(runs, "'" + column[runs]) if len(runs) else column
 
 
 def _flat(column: pl.Series) -> pl.Series:
