@@ -90,7 +90,8 @@ def tomotopy_pa(texts: list[str], train: np.ndarray) -> Callable[[], Result]:
         inferred, _ = model.infer([model.make_doc(tokens[row]) for row in rows], 20, workers=CORES)
         labels[rows] = [np.argmax(leaves) for _, leaves in inferred]
         phi = np.array([model.get_topic_word_dist(leaf) for leaf in range(LEAVES)])
-        parents = np.argmax([model.get_sub_topic_dist(top) for top in range(TOPS)], axis=0)
+        shares = [[share for _, share in sorted(model.get_sub_topics(top, LEAVES))] for top in range(TOPS)]
+        parents = np.argmax(shares, axis=0)
         return as_tree(phi, list(model.used_vocabs), labels, parents)
 
     return job
