@@ -126,3 +126,12 @@ def test_labelling_imports_neither_scikit_learn_nor_numba(planted_model, tmp_pat
 
 def test_the_package_lists_its_names():
     assert all(getattr(boxwood, name) for name in dir(boxwood))
+
+
+def test_a_row_of_totals_does_not_halve_the_shares(planted, planted_model):
+    table = pl.DataFrame({"text": [*planted[0], "Total"], "weight": [1.5] * 480 + [720]})
+    assert planted_model.count(table[:-1], weight="weight").filter(level=1)["share"].sum() == pytest.approx(
+        1, 1e-5
+    )
+    with pytest.raises(BoxwoodError, match="seems to be a total"):
+        planted_model.count(table, weight="weight")

@@ -70,15 +70,16 @@ class Counter:
             raise BoxwoodError(f"{self.weights.column!r} holds a negative weight. Correct it.")
         terms = (ones, weights, weights.is_null(), weights * ratings.is_not_null(), weights * ratings)
         columns = dict(zip([*self.keys, *_SUMS], [*groups, *terms], strict=True))
-        return self.condensed(pl.DataFrame(columns | {"topic_id": ids.astype(np.int64)}))
+        return self.condensed(pl.DataFrame(columns | {"topic_id": ids.astype(np.int64), "heaviest": weights}))
 
     def condensed(self, sums: pl.DataFrame) -> pl.DataFrame:
-        return sums.group_by(*self.keys, "topic_id", maintain_order=True).agg(pl.col(_SUMS).sum())
+        groups = sums.group_by(*self.keys, "topic_id", maintain_order=True)
+        return groups.agg(pl.col(_SUMS).sum(), pl.col("heaviest").max())
 
     def table(self, sums: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
         """A row for each group and topic, in outline order, and then one for the group's unfiled texts."""
-        if self.weights and (unweighed := sums["unweighed"].sum()):
-            log.warning(f"Rows with no {self.weights.column!r} weigh nothing. There are {unweighed:,}.")
+        if self.weights:
+            _check_weights(sums, self.weights.column)
         keys = ["all", *self.keys]
         spelled = [key for key in self.keys if sums[key].dtype == pl.String]
         sums = sums.with_columns((_respelled(sums, key) for key in spelled), all=0)
@@ -106,6 +107,19 @@ class Counter:
         ours = grid.select(*period, "topic_id", "path", "level", **figures)
         theirs = grid.select(pl.col(key).alias(name) for key, name in zip(self.keys, self.by, strict=False))
         return beside(theirs, ours) if self.by else ours
+
+
+def _check_weights(sums: pl.DataFrame, column: str) -> None:
+    rows, unweighed, whole, heaviest = sums.select(
+        pl.sum("texts", "unweighed", "weight"), pl.max("heaviest")
+    ).row(0)
+    if rows - unweighed > 10 and whole and abs(2 * heaviest / whole - 1) < 1e-3:
+        raise BoxwoodError(
+            f"One row's {column!r}, {heaviest:g}, is the sum of all the others, so it seems to be a total. "
+            "Delete that row, or it would halve every share."
+        )
+    if unweighed:
+        log.warning(f"Rows with no {column!r} weigh nothing. There are {unweighed:,}.")
 
 
 def _group(cells: pl.Series) -> pl.Series:

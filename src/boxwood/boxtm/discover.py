@@ -14,8 +14,8 @@ from boxwood.boxtm.warm import train_from_clusters
 from boxwood.corpus import Corpus, Sample
 from boxwood.devices import check_device
 from boxwood.errors import BoxwoodError
-from boxwood.model import Features, Model
-from boxwood.model.model import embed
+from boxwood.model import Model
+from boxwood.model.model import features_to_learn_from
 from boxwood.model.names import with_names
 from boxwood.model.scorer import inverse_frequency
 from boxwood.model.terms import TERMS, choose_terms, with_ranked_terms
@@ -23,7 +23,6 @@ from boxwood.progress import log
 from boxwood.text import Documents, TextSettings, Tokenizer, learn_tokenizer
 from boxwood.text.encoder import Encoder
 
-FEWEST_TEXTS = 4
 JUDGED = 20_000
 """Documents enough to tell which terms go together."""
 
@@ -53,13 +52,8 @@ def fit(
     encoder: Encoder | None,
 ) -> Model:
     """Train on the sample's documents, then count the corpus and describe each topic."""
-    features = Features(documents.counts(), embed(sample, encoder))
+    features = features_to_learn_from(documents, sample, encoder)
     usable, vocabulary = features[features.known], tokenizer.vocabulary
-    if len(usable) < FEWEST_TEXTS or len(vocabulary) < 2:
-        raise BoxwoodError(
-            f"Only {len(usable)} distinct texts have words to go on, and a tree needs {FEWEST_TEXTS}. "
-            "Add texts, or check that the right column was read."
-        )
     distinct = round(len(usable) * (1 if sample.complete else sample.total / sample.copies.sum()))
     leaves, rng = settings.leaves_for(distinct, len(usable)), np.random.default_rng(settings.seed)
     idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)

@@ -19,15 +19,14 @@ from boxwood.josh.settings import Settings
 from boxwood.josh.space import placed
 from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
-from boxwood.model import Features, Model, Sphere, Tally
-from boxwood.model.model import embed
+from boxwood.model import Model, Sphere, Tally
+from boxwood.model.model import features_to_learn_from
 from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Documents, TextSettings, learn_tokenizer
 from boxwood.text.encoder import Encoder
 
-FEWEST_TEXTS = 4
 MOST_CATEGORIES = 2000
 """A model holds a weight for each term and category, and several such tables are in use at once."""
 
@@ -65,12 +64,7 @@ def mine(
         given = None if examples is None else labelled(corpus, tree, examples, settings.sample_size)
 
         tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
-        vocabulary, features = tokenizer.vocabulary, Features(documents.counts(), embed(sample, pretrained))
-        if (usable := int(features.known.sum())) < FEWEST_TEXTS or len(vocabulary) < 2:
-            raise BoxwoodError(
-                f"Only {usable} distinct texts have words to go on, and mining needs {FEWEST_TEXTS}. "
-                "Add texts, or check that the right column was read."
-            )
+        vocabulary, features = tokenizer.vocabulary, features_to_learn_from(documents, sample, pretrained)
         notices.warn_of_unknown_seeds(tree, tokenizer)
         idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
         lesson = Lesson.of(Categories.read(tree, tokenizer, idf), features)

@@ -18,13 +18,25 @@ from boxwood.model.scorer import UNFILED, Features, Scorer
 from boxwood.model.tally import Tally
 from boxwood.parallel import each
 from boxwood.taxonomy import Taxonomy
-from boxwood.text import Tokenizer
+from boxwood.text import Documents, Tokenizer
 from boxwood.text.encoder import Encoder
+
+FEWEST_TEXTS = 4
 
 
 def embed(batch: Batch, encoder: Encoder | None) -> Floats | None:
     """The embeddings that came with a batch, or else the encoder's, or else none."""
     return encoder.embed(batch.texts) if batch.embeddings is None and encoder else batch.embeddings
+
+
+def features_to_learn_from(documents: Documents, sample: Sample, encoder: Encoder | None) -> Features:
+    features = Features(documents.counts(), embed(sample, encoder))
+    if (usable := features.known.sum()) < FEWEST_TEXTS or documents.n_terms < 2:
+        raise BoxwoodError(
+            f"Only {usable} distinct texts have words to go on, and a tree needs {FEWEST_TEXTS}. "
+            "Add texts, or check that the right column was read."
+        )
+    return features
 
 
 def best_outputs(scorer: Scorer, features: Features) -> Ints:

@@ -109,9 +109,7 @@ class Tokenizer:
         frequency = np.array(saved["frequency"], np.int64)
         return cls(
             TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
-            Vocabulary(
-                saved["terms"], parts, frequency, saved["documents"], frozenset(saved["bylines"])
-            ),
+            Vocabulary(saved["terms"], parts, frequency, saved["documents"], frozenset(saved["bylines"])),
             Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
             {made: term for term, made in enumerate(made_of) if isinstance(made, str)},
             Boilerplate(np.frombuffer(bytes.fromhex(saved["boilerplate"]), "<u8")),
