@@ -41,10 +41,11 @@ def running(threads: int | None = None, quiet: bool = False, cluster: str | None
     from boxwood import parallel
 
     notes = _Notes()
-    log.addHandler(notes)
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
     with ExitStack() as stack:
+        stack.callback(log.setLevel, log.level)
         stack.callback(log.removeHandler, notes)
+        log.setLevel(logging.WARNING if quiet else logging.INFO)
+        log.addHandler(notes)
         stack.enter_context(parallel.threads(threads))
         if cluster:
             from boxwood.corpus.cluster import on_cluster
