@@ -38,6 +38,8 @@ def running(threads: int | None = None, quiet: bool = False, cluster: str | None
     if threads:
         os.environ["POLARS_MAX_THREADS"] = str(threads)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # An encoder's idle threads would spin, and starve its working ones when another program holds a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from boxwood import parallel
 
     notes = _Notes()
