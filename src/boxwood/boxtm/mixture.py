@@ -18,7 +18,7 @@ SMOOTHING = 2.0
 """A leaf of average size has its terms mixed with twice as many of the corpus's, so that chance counts little."""
 LONG = 40
 """Documents with fewer terms get less of that, since more of their words are to the point."""
-SIZE_POWER, CROWD = 0.3, 300
+SIZE_POWER, CROWD = 0.3, 170
 """So does a smaller leaf, or it would lose its documents to its neighbours; the more so in a crowd of leaves."""
 TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 """Log odds for each unit of weighted lift, and of cosine."""

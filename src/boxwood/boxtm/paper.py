@@ -70,9 +70,11 @@ def sharpened(topics: Floats, words: Floats) -> Floats:
 
 def _build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floats]:
     levels, depth = [leaves], len(settings.levels) if settings.levels else settings.depth
+    # At a fixed depth the preference is searched for. The median often leaves too few topics for the next level.
+    sizes = iter(settings.sizes_above(leaves.shape[2]) if depth else [])
     while len(levels) < (depth or MAX_LEVELS) and levels[-1].shape[2] > (2 if depth else SMALL_LEVEL):
         wide = widened(levels[-1], words, sharpened(levels[-1], words))
-        clusters = clusters_of(wide, settings.levels[-1 - len(levels)] if settings.levels else None)
+        clusters = clusters_of(wide, next(sizes, None))
         if not 0 < clusters.max() < len(clusters) - 1:
             clusters = clusters_of(wide, max(2, len(clusters) // 3))
         levels.append(soft_union(wide, clusters))
