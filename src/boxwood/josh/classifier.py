@@ -50,8 +50,8 @@ class Reliance:
 ON_SPHERE, ENCODED = Reliance(0.15, 8, 0.25, 0), Reliance(3, 1, 1, 0.12)
 FIRST = 25.0
 """What nearness to a name counts at the start, when there is nothing else."""
-EARLY, LATE = Stage(6, 0.7, 0, 0.2, 3), Stage(2, 0.125, 1.5, 0.08, 5)
-EVEN, CAUTION = 0.35, 5.0
+EARLY, LATE = Stage(5, 1.1, 0, 0.15, 4), Stage(2, 0.125, 1.5, 0.08, 5)
+EVEN, CAUTION = 0.35, 7.0
 """Where the logs of the leaves' sizes vary by more than `EVEN`, early beliefs are softer by `CAUTION` times the
 excess. Sharp ones let a small category live on a corner of a large one.
 """
@@ -66,8 +66,13 @@ CATCH_ALL_TIE = 0.7
 """Left free, "Other" would gather every short or chatty text."""
 TRUST, HALF_TRUSTED = 0.4, 10
 """The most of a category that its examples decide beyond their number, and how many decide half of that."""
-PRIOR_FLOOR = 0.15
+PRIOR_FLOOR = 0.07
 """Each category's size is taken to be greater by this share of the mean, so that none dwindles away."""
+SWAY = 0.3
+"""Categories are told from a background in which each counts by this power of its size.
+
+The corpus itself resembles its largest categories, whose terms would then tell nothing.
+"""
 SMOOTHING, BACKGROUND = 0.01, 0.7
 """Naive Bayes adds the corpus's terms to a category's: so much for each term, and this share of its own."""
 TELLING = 1.15
@@ -142,11 +147,12 @@ class _Learner:
         slopes, intercepts = _discriminant(self.space, beliefs, shares, self.reliance.shrinkage)
         prior = np.log(sizes + PRIOR_FLOOR * len(self.space) / self.live.sum())
         weight = stage.vectors if stage.terms else stage.vectors / (1 + CAUTION * self._skew(sizes))
-        nearness = stage.nearness * self.names.directions
+        nearness, evened = stage.nearness * self.names.directions, _evened(beliefs)
+        centre = evened @ self.space.vectors
         self.linear = Linear(
-            self._naive_bayes(shares, stage.terms) if stage.terms else self.named,
+            self._naive_bayes(shares, evened, stage.terms) if stage.terms else self.named,
             weight * slopes + nearness,
-            weight * intercepts - self.space.mean @ nearness + prior - self.handicaps(),
+            weight * intercepts - centre @ nearness + prior - self.handicaps(),
         )
 
     def _skew(self, sizes: Floats) -> float:
@@ -176,8 +182,9 @@ class _Learner:
         shares = _mixed(shares, own, PARENT_OWN * is_parent)
         return _mixed(shares, self.guidance.examples, TRUST * given / (given + HALF_TRUSTED))
 
-    def _naive_bayes(self, shares: csr_array, weight: float) -> Floats:
-        background = self.space.background[:, None]
+    def _naive_bayes(self, shares: csr_array, evened: Floats, weight: float) -> Floats:
+        mass = evened @ self.space.weighted + np.float32(1e-10)
+        background = (mass / mass.sum())[:, None]
         counts = (csr_array(shares.T) @ self.space.weighted).T.toarray(order="C")
         totals = counts.sum(axis=0)
         added = SMOOTHING * len(counts) + BACKGROUND * totals
@@ -188,6 +195,13 @@ class _Learner:
         named = self.named.tocoo()
         lifts[named.coords] += named.data
         return lifts
+
+
+def _evened(beliefs: csr_array) -> Floats:
+    """Each document's share of the background."""
+    sizes = beliefs.sum(axis=0)
+    weights = beliefs @ (sizes + sizes.mean() / 20) ** (SWAY - 1)
+    return np.asarray(weights / weights.sum(), np.float32)
 
 
 def _discriminant(
