@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import squareform
 
 from boxwood.arrays import unit
 from boxwood.boxtm.hierarchy import Hierarchy
@@ -39,10 +40,12 @@ def lifts_from_counts(state, mixture) -> list[np.ndarray]:
     return [np.log(ratio) for ratio in mixture.ratios(state.hierarchy)]
 
 
-def grouped_by_ward(counts: np.ndarray, settings) -> Hierarchy:
-    hierarchy, below = Hierarchy(len(counts)), np.arange(len(counts))
-    for size in settings.sizes_above(len(counts)):
-        clusters = cut_tree(linkage(unit(np.sqrt(counts)), "ward"), size)[:, 0]
+def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
+    """On the same cosines as the default's average linkage."""
+    hierarchy, below = Hierarchy(len(likeness)), np.arange(len(likeness))
+    distances = np.sqrt(squareform(likeness.max() - likeness, checks=False))
+    for size in settings.sizes_above(len(likeness)):
+        clusters = cut_tree(linkage(distances, "ward"), size)[:, 0]
         hierarchy = hierarchy.topped(clusters[np.unique(below, return_index=True)[1]], size)
         below = clusters
     return hierarchy
@@ -53,7 +56,6 @@ WARM_START = NO_BOXES | {
     "boxtm.warm.group_levels": grouped_by_ward,
     "boxtm.warm.ANCESTRY": 0,
     "boxtm.mixture.BREADTH": 1,
-    "boxtm.mixture.LINK_WEIGHT": 0,
 }
 ADDITIONS = {
     "**whole model**": ({}, {}),
@@ -61,7 +63,6 @@ ADDITIONS = {
     "boxes placed, but not trained": ({"steps": 0}, {}),
     "all but the boxes: tables of counts": ({"steps": 0}, NO_BOXES),
     "Ward's parents": ({}, {"boxtm.warm.group_levels": grouped_by_ward}),
-    "no neighbours in choosing parents": ({}, {"boxtm.mixture.LINK_WEIGHT": 0}),
     "parents' terms a plain mean": ({}, {"boxtm.mixture.BREADTH": 1}),
     "no ancestors in filing": ({}, {"boxtm.warm.ANCESTRY": 0}),
     "no smoothing over neighbours": ({}, {"numeric.clustering.SMOOTHINGS": 0}),

@@ -12,7 +12,7 @@ from boxwood.model.model import best_outputs
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
-CRUMB = 0.04
+CRUMB = 0.1
 """A leaf under this share of the mean size is what is left when its twin has taken its documents."""
 
 

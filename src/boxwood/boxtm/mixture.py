@@ -25,10 +25,10 @@ TERM_SCALE, EMBEDDING_SCALE = 5.0, 60.0
 BESIDE_EMBEDDINGS = 0.2
 """What terms still count for where there are embeddings."""
 WARM_ROUNDS = 4
-COMMON_TERMS, DAMPING = 1500, 0.6
-"""Relatives share common terms, and milder ones. A rare or a leading term tells only how a leaf differs."""
-LINK_WEIGHT, NEARNESS_WEIGHT, NEARNESS_SCALE = 0.2, 8.0, 8.0
-"""Against a leaf's terms, in finding its relatives: its documents' neighbours, and its embeddings."""
+COMMON_TERMS = 6000
+"""Relatives share common terms. A rare one tells only how a leaf differs."""
+EMBEDDING_LIKENESS = 1.0
+"""What embeddings count against terms, in finding a leaf's relatives."""
 
 
 @dataclass(frozen=True)
@@ -86,18 +86,18 @@ class Mixture:
         means = (mean ** (1 / BREADTH) for mean in hierarchy.means(np.exp(BREADTH * self.lift), self.shares))
         return [mean / (mean @ self.background)[:, None] for mean in means]
 
-    def evidence(self, lift: Floats) -> Floats:
-        """For each leaf, the counts by which to find its relatives: of common terms, and of nearby leaves."""
+    def likeness(self, lift: Floats) -> Floats:
+        """Leaves × leaves: the cosine of how each one's `√Φ` differs from the mean leaf's."""
         common = top(self.background, COMMON_TERMS)
-        unsmoothed = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4) / (1 - self._smoothing)
-        terms = unsmoothed**DAMPING * self.background[common]
-        links = _as_near_to_itself(self.memberships.T @ product(self.walk, self.memberships) + 1e-9)
-        nearby = LINK_WEIGHT * links / links.sum(axis=1, keepdims=True)
-        if self._vector_weights is not None:
-            centres = unit(self._vector_weights.T - self._vector_weights.mean(axis=1))
-            nearby += NEARNESS_WEIGHT * softmax(NEARNESS_SCALE * _as_near_to_itself(centres @ centres.T))
-        profiles = np.hstack([terms / terms.sum(axis=1, keepdims=True), nearby])
-        return (profiles * self.shares[:, None]).astype(np.float64)
+        unsmoothed = np.maximum(np.exp(lift[:, common]) - self._smoothing, 1e-4)
+        likeness = self._cosines(unit(np.sqrt(unsmoothed * self.background[common])))
+        if self._vector_weights is None:
+            return likeness
+        return likeness + EMBEDDING_LIKENESS * self._cosines(self._vector_weights.T)
+
+    def _cosines(self, profiles: Floats) -> Floats:
+        differences = unit(profiles - self.shares @ profiles)
+        return differences @ differences.T
 
     @cached_property
     def _vector_weights(self) -> Floats | None:
@@ -134,10 +134,3 @@ class Mixture:
             bias=np.zeros(len(lift), np.float32),
             vector_weights=None if self._vector_weights is None else scale * self._vector_weights,
         )
-
-
-def _as_near_to_itself(nearness: Floats) -> Floats:
-    """Each leaf is put only as near to itself as to its nearest, or that alone would describe it."""
-    others = np.where(np.eye(len(nearness), dtype=bool), nearness.min(), nearness)
-    np.fill_diagonal(others, others.max(axis=1))
-    return others

@@ -30,6 +30,8 @@ CURVATURE = 30.0
 """How fast a word's log containment in a topic changes with the product of their offsets from the middle."""
 NESTING = 0.4
 """The weight of the topic constraint, for all the leaves together."""
+GROWTH = 0.1
+"""A soft union is no larger than its members, and a few steps would not make it so. Its sides get this much more."""
 ANCESTRY = 0.5
 """How much a leaf's ancestors count, beside the leaf itself, when a document is filed."""
 
@@ -84,11 +86,12 @@ def _placed(mixture: Mixture, dimensions: int, rng: np.random.Generator) -> tupl
 
 def _with_parents(state: _State, mixture: Mixture, lift: Floats, settings: Settings) -> _State:
     """Group the leaves by what their boxes say, and start each parent from the soft union of its children."""
-    hierarchy = group_levels(mixture.evidence(lift), settings)
+    hierarchy = group_levels(mixture.likeness(lift), settings)
     levels = [state.topics]
     for link, below in zip(hierarchy.links, hierarchy.means(lift, mixture.shares), strict=False):
         wide = widened(levels[-1], state.words, relevance(below, mixture.background))
-        levels.append(soft_union(wide, link.argmax(axis=1)))
+        union = soft_union(wide, link.argmax(axis=1))
+        levels.append(within_bounds(union + GROWTH * (union - union.mean(axis=0))))
     return replace(state, topics=np.concatenate(levels, axis=2), hierarchy=hierarchy)
 
 
