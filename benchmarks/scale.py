@@ -97,6 +97,8 @@ def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> No
     )
     # Polars would otherwise give each worker a thread for every core.
     os.environ["POLARS_MAX_THREADS"] = "1"
+    # As docs/scale.md starts its workers.
+    os.environ |= {"MALLOC_TRIM_THRESHOLD_": "250000000", "MALLOC_MMAP_THRESHOLD_": "30000000"}
     times = []
     with LocalCluster(1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         output = ["-o", f"{shared}/", "--cluster", cluster.scheduler_address]
