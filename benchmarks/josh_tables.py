@@ -135,8 +135,8 @@ def figures(task: Task, variant: str = "Default") -> list[float]:
     return [found[key] for key in FIGURES]
 
 
-def labels(model: Model, texts: pl.Series, multi: bool = False) -> pl.DataFrame:
-    return pl.concat(open_corpus(texts).map(Labeller(model, multi=multi), "Classifying"))
+def labels(model: Model, texts: pl.Series) -> pl.DataFrame:
+    return pl.concat(open_corpus(texts).map(Labeller(model), "Classifying"))
 
 
 def paper(tasks: list[Task]) -> None:
@@ -207,20 +207,6 @@ def uses(tasks: list[Task]) -> None:
             found["confidence"].mean(),
             fmean(right),
         )
-
-    table(
-        "--multi on clinc150", ["Texts", "Subjects listed", "Precision", "Recall", "Recall without --multi"]
-    )
-    model, rows = fitted(tasks[2])[0], tasks[2].rows().head(4000)
-    for name, parts in {"One query": [rows], "Two joined": [rows[:2000], rows[2000:]]}.items():
-        texts = pl.select(pl.concat_str([part["text"] for part in parts], separator=". ")).to_series()
-        found = labels(model, texts, multi=True).fill_null("")
-        wanted = [set(paths) for paths in zip(*(part["label"] for part in parts), strict=True)]
-        listed = [set(paths.split("; ")) - {""} for paths in found["paths"]]
-        hits, total = sum(len(a & b) for a, b in zip(wanted, listed, strict=True)), sum(map(len, wanted))
-        alone = sum(path in paths for path, paths in zip(found["path"], wanted, strict=True))
-        count = sum(map(len, listed))
-        row(name, f"{count / len(listed):.2f}", hits / count, hits / total, alone / total)
 
 
 def main() -> None:
