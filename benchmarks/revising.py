@@ -59,7 +59,7 @@ def costs(corpora: Path, seed: int) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         model, mined, out = (Path(folder, name) for name in ("model", "mined", "out"))
-        batches = {size: Path(folder, f"{size}.parquet") for size in (1, 1000, 8000)}
+        batches = {size: Path(folder, f"{size}.parquet") for size in (1000, 8000)}
         for size, path in batches.items():
             rows.tail(size).write_parquet(path)
         cost("`discover`", "discover", source, "--leaves", 50, "--seed", seed, "-o", model)
@@ -70,14 +70,6 @@ def costs(corpora: Path, seed: int) -> None:
         cost("A load and a save", sys.executable, "-c", copy, model, out, runner=run)
         for edit in ("rename 2 mine", "move 2 /", "merge 1 2", "remove 1", "ignore 1"):
             cost(f"`edit {edit.split()[0]}`", "edit", model, "-o", out, *edit.split())
-        imports = "import sklearn.cluster, polars"
-        cost(f"`{imports}`", sys.executable, "-c", imports, runner=run)
-        cost("`show`", "show", model)
-        cost("`classify`, one text", "classify", model, batches[1])
-        for name in ("arxiv29", "arxiv"):
-            texts = corpora / f"{name}.parquet"
-            cost(f"`count --every year` on `{name}`", "count", model, texts, "--every", "year")
-            cost(f"`show TOPIC` on `{name}`", "show", model, 1, texts)
         for history in (10_000, 50_000):
             save_model(fit(rows["text"].head(history), seed), model)
             for size in (1000, 8000):
