@@ -27,8 +27,6 @@ BESIDE_EMBEDDINGS = 0.2
 WARM_ROUNDS = 4
 COMMON_TERMS = 6000
 """Relatives share common terms. A rare one tells only how a leaf differs."""
-EMBEDDING_LIKENESS = 1.0
-"""What embeddings count against terms, in finding a leaf's relatives."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Mixture:
         likeness = self._cosines(unit(np.sqrt(unsmoothed * self.background[common])))
         if self._vector_weights is None:
             return likeness
-        return likeness + EMBEDDING_LIKENESS * self._cosines(self._vector_weights.T)
+        return likeness + self._cosines(self._vector_weights.T)
 
     def _cosines(self, profiles: Floats) -> Floats:
         differences = unit(profiles - self.shares @ profiles)

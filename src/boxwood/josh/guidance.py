@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from boxwood.arrays import Bools, Floats, Ints
 from boxwood.josh import kernels
 from boxwood.josh.categories import Categories
-from boxwood.josh.space import BARRED, Linear, Space, one_hot
+from boxwood.josh.space import BARRED, Linear, Space
+from boxwood.numeric.sparse import one_hot
 from boxwood.parallel import blocks
 
 HANDICAP = 3.0

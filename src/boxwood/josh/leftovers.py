@@ -5,8 +5,9 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, unit
 from boxwood.josh.categories import Categories
-from boxwood.josh.space import Space, one_hot
+from boxwood.josh.space import Space
 from boxwood.numeric.kmeans import kmeans
+from boxwood.numeric.sparse import one_hot
 
 SMALLEST = 10
 """Clusters have at least this many documents, on average."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, unit
+from boxwood.arrays import Floats, unit
 from boxwood.numeric.sparse import product, transposed_product
 from boxwood.parallel import each
 
@@ -76,13 +76,6 @@ class Space:
             return use(rows, scores)
 
         return each(score, len(self), BLOCK)
-
-
-def one_hot(columns: Ints, width: int) -> csr_array:
-    """A row for each column number, with a 1 there. A negative number gives a row of zeros."""
-    rows = np.flatnonzero(columns >= 0).astype(np.int32)
-    places = rows, columns[rows].astype(np.int32)
-    return csr_array((np.ones(len(rows), np.float32), places), shape=(len(columns), width))
 
 
 def projection(weighted: csr_array, words: Floats) -> Floats:

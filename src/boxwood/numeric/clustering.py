@@ -7,10 +7,10 @@ from scipy.sparse import csr_array, diags_array
 
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.model.scorer import Features, tf_idf
-from boxwood.numeric.kmeans import kmeans, one_hot
+from boxwood.numeric.kmeans import kmeans
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.neighbours import graph, neighbours
-from boxwood.numeric.sparse import product
+from boxwood.numeric.sparse import one_hot, product
 
 NEIGHBOURS = 20
 SMOOTHINGS = 2

@@ -1,18 +1,10 @@
 """Spherical k-means. scikit-learn's is slow to import, and its result depends on the number of threads."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints, unit
-from boxwood.numeric.sparse import transposed_product
+from boxwood.numeric.sparse import one_hot, transposed_product
 from boxwood.parallel import each
-
-
-def one_hot(labels: Ints, count: int) -> csr_array:
-    starts = np.arange(len(labels) + 1, dtype=np.int32)
-    return csr_array(
-        (np.ones(len(labels), np.float32), labels.astype(np.int32), starts), (len(labels), count)
-    )
 
 
 def kmeans(vectors: Floats, count: int, rng: np.random.Generator, rounds: int = 10) -> tuple[Ints, Floats]:

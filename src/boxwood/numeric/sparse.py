@@ -1,4 +1,4 @@
-"""The product of a sparse and a dense matrix, vectorised and threaded."""
+"""Labels as a sparse matrix, and the product of a sparse and a dense one, vectorised and threaded."""
 
 from functools import reduce
 from operator import iadd
@@ -12,6 +12,14 @@ from boxwood.parallel import each
 
 BLOCK_WORK = 8_000_000
 """Multiplications in a block: enough to be worth handing to a thread."""
+
+
+def one_hot(labels: Ints, count: int) -> csr_array:
+    """A row for each label, with a 1 in that column. A negative label gives a row of zeros."""
+    given = labels >= 0
+    starts = np.cumsum(np.append(False, given), dtype=np.int32)
+    ones = np.ones(starts[-1], np.float32)
+    return csr_array((ones, labels[given].astype(np.int32), starts), (len(labels), count))
 
 
 def product(sparse: csr_array, dense: Floats) -> Floats:

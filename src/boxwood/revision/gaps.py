@@ -13,8 +13,8 @@ from boxwood.arrays import Bools, Floats, Ints, unit
 from boxwood.errors import BoxwoodError
 from boxwood.model import Features
 from boxwood.numeric.clustering import cluster_documents
-from boxwood.numeric.kmeans import one_hot
 from boxwood.numeric.neighbours import graph, neighbours
+from boxwood.numeric.sparse import one_hot
 from boxwood.revision.contest import NOBODY, Contest
 from boxwood.revision.study import Study
 
