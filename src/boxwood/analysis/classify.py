@@ -4,12 +4,12 @@ import numpy as np
 import polars as pl
 
 from boxwood.analysis.explain import Explainer
-from boxwood.analysis.subjects import Subjects, subject_columns
+from boxwood.analysis.subjects import find_subjects
 from boxwood.corpus import Batch, beside
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
+from boxwood.model.columns import label_columns, subject_columns, topic_columns
 from boxwood.model.examples import Examples
-from boxwood.model.labels import label_columns, topic_columns
 
 
 class Labeller:
@@ -29,7 +29,7 @@ class Labeller:
             raise BoxwoodError(f"--min-confidence is from 0 to 1, such as 0.8; not {min_confidence:g}.")
         self.model, self.topics = model, topic_columns(model.taxonomy)
         self.min_confidence, self.examples, self.prefix = min_confidence, examples, prefix
-        self.subjects = Subjects(model) if multi else None
+        self.multi = multi
         self.explainer = Explainer(model) if explain else None
 
     def __call__(self, batch: Batch) -> pl.DataFrame:
@@ -43,9 +43,9 @@ class Labeller:
         ids = np.where(by_model, ids, given)
         confidence = np.select([by_model, by_user], [confidence, 1], np.nan)
         ours = label_columns(self.topics, ids, confidence)
-        if self.subjects:
+        if self.multi:
             further = np.where(
-                (by_user | unsure)[:, None], UNFILED, self.subjects.further(batch.texts, features)
+                (by_user | unsure)[:, None], UNFILED, find_subjects(self.model, batch).ids[:, 1:]
             )
             ours = ours.hstack(subject_columns(self.topics, np.column_stack([ids, further])))
         if self.explainer:

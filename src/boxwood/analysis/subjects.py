@@ -1,10 +1,14 @@
 """Every subject of a text. A further topic counts if it explains a passage far better than those before it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints
+from boxwood.corpus import Batch
+from boxwood.corpus.columns import as_strings
 from boxwood.model import UNFILED, Features, Model
 from boxwood.model.lifts import log_lifts
 
@@ -15,7 +19,25 @@ LEAST_GAIN, GROWTH = 5.7, 0.12
 """The log odds that a passage must give, times this power of the text's length: a long one has more chances."""
 
 
+@dataclass(frozen=True)
 class Subjects:
+    ids: Ints
+    """Documents × subjects: each text's topics, best first, padded with `UNFILED`."""
+    spans: Ints
+    """Documents × subjects × 2: where the passage behind each of those starts and ends, in characters."""
+    probabilities: Floats
+    """Documents × topics, in outline order: that the text is about the topic, or about one below it."""
+
+
+def find_subjects(model: Model, batch: Batch) -> Subjects:
+    features = model.features(batch)
+    ids = np.column_stack([model.file(features)[0], _Further(model).further(batch.texts, features)])
+    spans = np.zeros((*ids.shape, 2), int)
+    spans[..., 1] = as_strings(batch.texts).str.len_chars().fill_null(0).to_numpy()[:, None]
+    return Subjects(ids, spans, model.proportions(features))
+
+
+class _Further:
     def __init__(self, model: Model) -> None:
         self.scorer, self.tokenizer = model.scorer, model.tokenizer
         self.lifts = log_lifts(model.tally, background=0.2)
@@ -62,15 +84,3 @@ def _best_runs(values: Floats, rows: Ints, count: int) -> Floats:
 
 def _relative(scores: Floats) -> Floats:
     return scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
-
-
-def subject_columns(topics: pl.DataFrame, ids: Ints) -> pl.DataFrame:
-    """Each row of ids as one cell of ids, one of paths and one of any codes, separated by semicolons."""
-    names = [name for name in ("topic_id", "path", "code") if name in topics]
-    cells = topics.select(pl.col(names).cast(pl.String).str.replace_all(";", "%3B"))
-    return pl.select(
-        pl.concat_str([cells[name][column] for column in ids.T], separator="; ", ignore_nulls=True)
-        .replace("", None)
-        .alias(f"{name}s")
-        for name in names
-    )

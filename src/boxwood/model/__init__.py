@@ -2,6 +2,7 @@
 
 from boxwood.model.file import load_model, save_model
 from boxwood.model.geometry import Boxes, Geometry, Sphere
+from boxwood.model.labels import Labels
 from boxwood.model.model import Model
 from boxwood.model.scorer import UNFILED, Features, Scorer
 from boxwood.model.tally import Tally
@@ -11,6 +12,7 @@ __all__ = [
     "Boxes",
     "Features",
     "Geometry",
+    "Labels",
     "Model",
     "Scorer",
     "Sphere",

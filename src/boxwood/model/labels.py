@@ -1,29 +1,30 @@
-"""The columns that `classify` adds to each row."""
+"""The topics that texts were given by hand or by a language model. A text is known by its key alone."""
 
-import numpy as np
-import polars as pl
-
-from boxwood.arrays import Floats, Ints
-from boxwood.taxonomy import Taxonomy
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
-def topic_columns(taxonomy: Taxonomy) -> pl.DataFrame:
-    """`topic_id`, `path`, `level_1` and so on, and any `code`. Row `i` is topic `i`; other rows are null."""
-    lineages = [taxonomy.lineage(id) if id in taxonomy else [] for id in range(taxonomy.next_id)]
-    topics = [lineage[-1] if lineage else None for lineage in lineages]
-    columns = [
-        pl.Series("topic_id", [topic and topic.id for topic in topics], pl.Int64),
-        pl.Series("path", [topic and topic.path for topic in topics], pl.String),
-    ]
-    for level in range(taxonomy.depth):
-        names = [lineage[level].name if level < len(lineage) else None for lineage in lineages]
-        columns.append(pl.Series(f"level_{level + 1}", names, pl.String))
-    if any(topic.code for topic in taxonomy):
-        columns.append(pl.Series("code", [(topic and topic.code) or None for topic in topics], pl.String))
-    return pl.DataFrame(columns)
+@dataclass(frozen=True)
+class Labels:
+    topics: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """For each text's key, the ids of all its topics. None at all says that it fits no topic."""
+    by_model: frozenset[str] = frozenset()
+    """The keys whose labels came from a language model."""
 
+    def __len__(self) -> int:
+        return len(self.topics)
 
-def label_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats) -> pl.DataFrame:
-    """For each document its topic's row of `topic_columns`, and its confidence."""
-    rounded = pl.Series("confidence", np.round(confidence.astype(float), 3), nan_to_null=True)
-    return topics[ids].with_columns(rounded)
+    def __or__(self, newer: "Labels") -> "Labels":
+        """Both sets of labels. The newer one wins, unless it is a language model's against a person's."""
+        overruled = newer.by_model & (self.topics.keys() - self.by_model)
+        taken = {key: ids for key, ids in newer.topics.items() if key not in overruled}
+        return Labels({**self.topics, **taken}, (self.by_model - taken.keys()) | (newer.by_model - overruled))
+
+    def passed_to(self, heirs: Mapping[int, int]) -> "Labels":
+        """The labels after an edit, given each surviving id's new id. One whose topics have all gone is dropped."""
+        topics = {
+            key: kept
+            for key, ids in self.topics.items()
+            if (kept := tuple(dict.fromkeys(heirs[id] for id in ids if id in heirs))) or not ids
+        }
+        return Labels(topics, self.by_model.intersection(topics))

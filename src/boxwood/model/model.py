@@ -14,6 +14,7 @@ from boxwood.arrays import Floats, Ints, softmax
 from boxwood.corpus import Batch, Corpus, Sample
 from boxwood.errors import BoxwoodError
 from boxwood.model.geometry import Geometry
+from boxwood.model.labels import Labels
 from boxwood.model.scorer import UNFILED, Features, Scorer
 from boxwood.model.tally import Tally
 from boxwood.parallel import each
@@ -58,6 +59,8 @@ class Model:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """The engine's settings, as JSON holds them."""
     loss_curve: tuple[float, ...] = ()
+    labels: Labels = field(default_factory=Labels)
+    """What the model was taught."""
 
     def features(self, batch: Batch) -> Features:
         counts = self.tokenizer.encode(batch.texts).counts()
