@@ -12,10 +12,12 @@ from boxwood.errors import BoxwoodError
 class Reading(TypedDict, total=False):
     """The keywords that go with texts. `docs/python.md` explains each."""
 
-    text_column: str | Sequence[str]
-    where: Mapping[str, str]
-    sheet: str
-    vocabulary: Sequence[str]
+    text_column: str | Sequence[str] | None
+    where: str | Sequence[str] | Mapping[str, Any] | None
+    sheet: str | None
+    header: int | str | None
+    encoding: str | None
+    vocabulary: Sequence[str] | Mapping[str, int] | None
     embeddings: Any
     client: Any
 

@@ -1,6 +1,6 @@
 """`boxwood classify`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,6 +10,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 
 
+@shared.reads_corpus
 def classify(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
@@ -27,17 +28,15 @@ def classify(
         int | None, Option(min=1, metavar="N", help="Write only the N texts that are most worth a look.")
     ] = None,
     prefix: Annotated[str, Option(help="Put this before the names of the added columns.")] = "",
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
+    **reading: Any,
 ) -> None:
     """File each text in a model's tree."""
     with running(threads, quiet, cluster):
         from boxwood.analysis import Labeller, for_review
-        from boxwood.corpus import write_batches, write_table
+        from boxwood.corpus import open_corpus, write_batches, write_table
         from boxwood.files import check_output
         from boxwood.model import load_model
         from boxwood.model.examples import Examples
@@ -45,7 +44,7 @@ def classify(
         if review and (min_confidence or multi or explain):
             raise BoxwoodError("--review goes without --min-confidence, --multi and --explain. Omit them.")
         check_output(output, model, corpus, *(examples or ()), folder=not review)
-        fitted, texts = load_model(model), shared.read_corpus(corpus, text_column, where, sheet)
+        fitted, texts = load_model(model), open_corpus(corpus, **reading)
         given = Examples.find(examples, texts, fitted.taxonomy) if examples else None
         if review:
             write_table([for_review(fitted, texts, review, given, prefix)], output)

@@ -1,6 +1,6 @@
 """`boxwood count`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -15,6 +15,7 @@ DateOrder = Annotated[
 ]
 
 
+@shared.reads_corpus
 def count(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
@@ -34,26 +35,22 @@ def count(
     decimal: Annotated[
         str | None, Option(metavar="point|comma", help="How to read 1,234, if the column leaves it open.")
     ] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Count the texts in each topic: in all, by a column, or over time."""
     with running(threads, quiet, cluster):
         from boxwood import analysis
-        from boxwood.corpus import write_table
+        from boxwood.corpus import open_corpus, write_table
         from boxwood.files import check_output
         from boxwood.model import load_model
 
         check_output(output, model, corpus)
         breakdown = analysis.Breakdown(tuple(by or ()), every, date_column, date_order, weight, mean, decimal)
-        table = analysis.count(
-            load_model(model), shared.read_corpus(corpus, text_column, where, sheet), breakdown
-        )
+        table = analysis.count(load_model(model), open_corpus(corpus, **reading), breakdown)
         if output != "-" or not json:
             write_table([table], output)
     if json:

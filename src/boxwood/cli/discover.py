@@ -1,6 +1,6 @@
 """`boxwood discover`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,6 +10,7 @@ from boxwood.cli.tree import print_tree
 from boxwood.errors import BoxwoodError
 
 
+@shared.reads_corpus
 def discover(
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
@@ -20,9 +21,6 @@ def discover(
     levels: Annotated[str | None, Option(metavar="7,18,50", help="Each level's size, from the top.")] = None,
     recipe: Annotated[str, Option(metavar="default|paper", help="paper is BoxTM as published.")] = "default",
     steps: Annotated[int | None, Option(help="Training steps. 0 keeps the warm start.")] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     language: shared.Language = None,
     stop_words: shared.StopWords = None,
     tokenized: shared.Tokenized = False,
@@ -33,10 +31,12 @@ def discover(
     device: shared.Device = "cpu",
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Find a tree of topics in a corpus."""
     with running(threads, quiet, cluster):
         from boxwood import boxtm
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import save_model
 
@@ -50,7 +50,7 @@ def discover(
             seed=seed,
             device=device,
         )
-        texts = shared.read_corpus(corpus, text_column, where, sheet)
+        texts = open_corpus(corpus, **reading)
         model = boxtm.discover(
             texts, settings, shared.text_settings(language, stop_words, tokenized), encoder
         )

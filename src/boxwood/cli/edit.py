@@ -1,6 +1,6 @@
 """`boxwood edit`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -25,6 +25,7 @@ FORMS = {
 TOP = "/"
 
 
+@shared.reads_corpus
 def edit(
     model: shared.ModelPath,
     action: Annotated[str, Argument(metavar="EDIT", help=f"One of {', '.join(FORMS)}.")],
@@ -39,14 +40,12 @@ def edit(
     under: Annotated[str | None, Option(metavar="PARENT", help="add: the new topic's parent.")] = None,
     seeds: Annotated[list[str] | None, Option(metavar="WORDS", help="add: words it uses, as a,b,c.")] = None,
     into: Annotated[int | None, Option(metavar="N", help="split: how many children to make.")] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Rename, move, merge, remove, ignore, add or split topics.
 
@@ -62,12 +61,13 @@ def edit(
     _check(action, words, corpus, {"--name": name, "--under": under, "--seeds": seeds, "--into": into})
     with running(threads, quiet, cluster):
         from boxwood import revision
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model, save_model
 
         check_output(output, model, corpus)
         before = load_model(model)
-        texts = shared.read_corpus(corpus, text_column, where, sheet) if corpus else None
+        texts = open_corpus(corpus, **reading) if corpus else None
         if action == "add" and texts:
             parent, new = _placed(before.taxonomy, words[0], under)
             listed = [word for given in seeds or [] for word in given.split(",")]

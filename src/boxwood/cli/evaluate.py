@@ -30,26 +30,26 @@ OVERALL = {
 }
 
 
+@shared.reads_corpus
 def evaluate(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
     label_column: Annotated[
         str | None, Option(metavar="NAME", help="A column of true labels, to compare the topics with.")
     ] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Measure a model's topics on a corpus, and against its labels if it has any."""
     with running(threads, quiet, cluster):
         from boxwood import evaluation
+        from boxwood.corpus import open_corpus
         from boxwood.model import load_model
 
-        texts = shared.read_corpus(corpus, text_column, where, sheet)
+        texts = open_corpus(corpus, **reading)
         figures = evaluation.evaluate(load_model(model), texts, label_column)
     print(dumps(figures, indent=2) if json else _as_text(figures))
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from boxwood.taxonomy import Taxonomy
 
 
+@shared.reads_corpus
 def grow(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
@@ -20,24 +21,23 @@ def grow(
     topics: Annotated[
         int | None, Option(min=1, metavar="N", help="Add the N best candidates, even if they are weak.")
     ] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Find the topics that a tree misses, and add them."""
     with running(threads, quiet, cluster):
         from boxwood import revision
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model, save_model
 
         check_output(output, model, corpus)
         before = load_model(model)
-        after = revision.grow(before, shared.read_corpus(corpus, text_column, where, sheet), topics, seed)
+        after = revision.grow(before, open_corpus(corpus, **reading), topics, seed)
         save_model(after, output)
     added = [topic for topic in after.taxonomy if topic.id not in before.taxonomy]
     lines = [

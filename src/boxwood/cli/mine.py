@@ -1,6 +1,6 @@
 """`boxwood mine`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,6 +9,7 @@ from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
 
 
+@shared.reads_corpus
 def mine(
     corpus: shared.CorpusPath,
     tree: Annotated[
@@ -28,9 +29,6 @@ def mine(
     word_vectors: Annotated[
         str | None, Option(metavar="FILE", help="Start from these vectors, in word2vec's text format.")
     ] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     language: shared.Language = None,
     stop_words: shared.StopWords = None,
     tokenized: shared.Tokenized = False,
@@ -41,10 +39,12 @@ def mine(
     device: shared.Device = "cpu",
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Find the terms and the texts of your own categories, from their names alone."""
     with running(threads, quiet, cluster):
         from boxwood import josh
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model, save_model
         from boxwood.taxonomy import read_tree
@@ -55,7 +55,7 @@ def mine(
         )
         categories = read_tree(tree)
         model = josh.mine(
-            shared.read_corpus(corpus, text_column, where, sheet),
+            open_corpus(corpus, **reading),
             categories,
             settings,
             shared.text_settings(language, stop_words, tokenized),

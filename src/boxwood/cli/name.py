@@ -1,6 +1,6 @@
 """`boxwood name`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -12,6 +12,7 @@ from boxwood.errors import BoxwoodError
 _URL = "An OpenAI-compatible server, such as http://localhost:11434/v1. Its key is read from BOXWOOD_API_KEY."
 
 
+@shared.reads_corpus
 def name(
     model: shared.ModelPath,
     output: shared.ModelOutput,
@@ -25,21 +26,20 @@ def name(
         str | None, Option(metavar="NAME", help="Such as French. By default, that of the terms.")
     ] = None,
     timeout: Annotated[float, Option(min=0.01, max=86_400, help="Seconds to wait for each answer.")] = 120,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     threads: shared.Threads = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Have a language model name and describe the topics. It gets their terms, and no text unless you say."""
     with running(threads, quiet):
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model, save_model
         from boxwood.naming import Unfinished, name_topics
 
         check_output(output, model, send_texts)
-        corpus = None if send_texts is None else shared.read_corpus(send_texts, text_column, where, sheet)
+        corpus = None if send_texts is None else open_corpus(send_texts, **reading)
         try:
             named = name_topics(load_model(model), url, llm, corpus, language=language, timeout=timeout)
         except Unfinished as stopped:

@@ -1,13 +1,12 @@
-"""The arguments and options that several commands share, and the corpus that they describe."""
+"""The arguments and options that several commands share."""
 
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Option
 
-from boxwood.errors import BoxwoodError
-
 if TYPE_CHECKING:
-    from boxwood.corpus import Corpus
     from boxwood.text import TextSettings
 
 _READING, _TEXT, _RUNNING = "Reading the corpus", "From texts to terms", "Running"
@@ -23,15 +22,6 @@ TableOutput = Annotated[
         "--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file; - is standard output."
     ),
 ]
-
-TextColumn = Annotated[
-    list[str] | None,
-    Option(metavar="NAME", help="The column of texts. Repeat it to join several.", rich_help_panel=_READING),
-]
-Where = Annotated[
-    list[str] | None, Option(metavar="COLUMN=VALUE", help="Use only these rows.", rich_help_panel=_READING)
-]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.", rich_help_panel=_READING)]
 
 Language = Annotated[
     str | None, Option(metavar="CODE", help="Such as en or de. Detected if not given.", rich_help_panel=_TEXT)
@@ -65,19 +55,33 @@ Quiet = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.", rich_help_panel=_RUNNING)]
 
 
-def read_corpus(
-    path: str, text_column: list[str] | None, where: list[str] | None, sheet: str | None
-) -> "Corpus":
-    from boxwood.corpus import open_corpus
+def _reading(kind: Any, metavar: str, help: str) -> Any:
+    return Annotated[kind | None, Option(metavar=metavar, help=help, rich_help_panel=_READING)]
 
-    wanted: dict[str, str] = {}
-    for condition in where or []:
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise BoxwoodError(f"--where takes COLUMN=VALUE, and {condition!r} has no '='.")
-        if wanted.setdefault(column, value) != value:
-            raise BoxwoodError(f"--where asks for two values of {column!r}, and no row has both. Give one.")
-    return open_corpus(path, text_column=text_column or None, where=wanted or None, sheet=sheet)
+
+_READING_OPTIONS = {
+    "text_column": _reading(list[str], "NAME", "The column of texts. Repeat it to join several."),
+    "where": _reading(list[str], "CONDITION", "Use only such rows: team=billing, rating<=2, rating=1,2."),
+    "sheet": _reading(str, "NAME", "The workbook's sheet."),
+    "header": _reading(str, "ROW|none", "The row that names the columns, counting from 1."),
+    "encoding": _reading(str, "NAME", "Such as utf-8 or windows-1252. Detected if not given."),
+}
+
+
+def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options for reading a corpus, which reach its `**reading` as the API's keywords."""
+    own = [given for given in signature(command).parameters.values() if given.kind != given.VAR_KEYWORD]
+    added = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=option)
+        for name, option in _READING_OPTIONS.items()
+    ]
+    # Help lists its panels in the order of their first options, and this one comes before the other shared ones.
+    panels = [
+        any(getattr(part, "rich_help_panel", None) for part in get_args(given.annotation)) for given in own
+    ]
+    place = next((place for place, panel in enumerate(panels) if panel), len(own))
+    command.__signature__ = Signature([*own[:place], *added, *own[place:]])  # type: ignore[attr-defined]
+    return command
 
 
 def text_settings(language: str | None, stop_words: list[str] | None, tokenized: bool) -> "TextSettings":

@@ -1,7 +1,7 @@
 """`boxwood report`."""
 
 from pathlib import PurePath
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,6 +10,7 @@ from boxwood.cli.count import DateColumn, DateOrder
 from boxwood.cli.terminal import running
 
 
+@shared.reads_corpus
 def report(
     model: shared.ModelPath,
     output: Annotated[str, Option("--output", "-o", metavar="FILE", help="Where to save the page (.html).")],
@@ -26,15 +27,14 @@ def report(
     ] = None,
     texts: Annotated[int, Option(min=0, max=20, help="Typical texts to show for each topic.")] = 3,
     title: Annotated[str | None, Option(help="The page's heading. By default, the model's name.")] = None,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
+    **reading: Any,
 ) -> None:
     """Make one web page to explore and edit the tree. A corpus adds typical texts, trends and splits."""
     with running(threads, quiet, cluster):
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model
         from boxwood.progress import log
@@ -43,7 +43,7 @@ def report(
         check_output(output, model, corpus)
         page = report(
             load_model(model),
-            None if corpus is None else shared.read_corpus(corpus, text_column, where, sheet),
+            None if corpus is None else open_corpus(corpus, **reading),
             by,
             date_column,
             every=every,

@@ -4,7 +4,7 @@ import re
 import sys
 from dataclasses import asdict
 from json import dumps
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 EXCERPT_LENGTH = 280
 
 
+@shared.reads_corpus
 def show(
     model: shared.ModelPath,
     topic: Annotated[str | None, Argument(metavar="[TOPIC]", help="A path, a name or an id.")] = None,
@@ -27,13 +28,11 @@ def show(
     find: Annotated[str | None, Option(metavar="WORDS", help="Rank the topics for these words.")] = None,
     depth: Annotated[int | None, Option(min=1, help="How many levels to show.")] = None,
     texts: Annotated[int, Option(min=1, help="How many texts of each kind to show.")] = 3,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Print a model's tree, or one topic with its terms and some of its texts."""
     if find is not None and topic is not None:
@@ -51,9 +50,10 @@ def show(
         else:
             if corpus:
                 from boxwood import analysis
+                from boxwood.corpus import open_corpus
                 from boxwood.model import load_model
 
-                read = shared.read_corpus(corpus, text_column, where, sheet)
+                read = open_corpus(corpus, **reading)
                 found = analysis.survey(load_model(model), read, (), analysis.KINDS, texts, seed, chosen.id)
                 examples = {kind: by_topic.get(chosen.id, []) for kind, by_topic in found.texts.items()}
             if json:

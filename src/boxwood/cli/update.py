@@ -1,31 +1,33 @@
 """`boxwood update`."""
 
+from typing import Any
+
 from boxwood.cli import options as shared
 from boxwood.cli.grow import print_outcome
 from boxwood.cli.terminal import running
 
 
+@shared.reads_corpus
 def update(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
-    text_column: shared.TextColumn = None,
-    where: shared.Where = None,
-    sheet: shared.Sheet = None,
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
+    **reading: Any,
 ) -> None:
     """Learn from a batch of new texts, without the old ones."""
     with running(threads, quiet, cluster):
         from boxwood import revision
+        from boxwood.corpus import open_corpus
         from boxwood.files import check_output
         from boxwood.model import load_model, save_model
 
         check_output(output, model, corpus)
-        done = revision.update(load_model(model), shared.read_corpus(corpus, text_column, where, sheet), seed)
+        done = revision.update(load_model(model), open_corpus(corpus, **reading), seed)
         save_model(done.model, output)
     facts = {"rows": done.rows, "new_terms": done.new_terms, "poorly_fitted": round(done.poorly_fitted, 4)}
     advice = "more than usual: `boxwood grow` may find new topics" if done.should_grow else "which is usual"

@@ -31,8 +31,10 @@ def open_corpus(
     source: Any,
     *,
     text_column: str | Sequence[str] | None = None,
-    where: Mapping[str, str] | None = None,
+    where: str | Sequence[str] | Mapping[str, Any] | None = None,
     sheet: str | None = None,
+    header: int | str | None = None,
+    encoding: str | None = None,
     vocabulary: Sequence[str] | None = None,
     embeddings: Any = None,
 ) -> Corpus:
@@ -44,7 +46,12 @@ def open_corpus(
     if embeddings is not None:
         partitions = _with_embeddings(partitions, embeddings)
     named = [text_column] if isinstance(text_column, str) else text_column or []
-    return Corpus(partitions, _schema(partitions)).choosing(named, where or {})
+    if where and not isinstance(where, Mapping):
+        conditions = [where] if isinstance(where, str) else where
+        if wrong := [condition for condition in conditions if "=" not in condition]:
+            raise BoxwoodError(f"--where takes COLUMN=VALUE, and {wrong[0]!r} has no '='.")
+        where = dict(condition.split("=", 1) for condition in conditions)
+    return Corpus(partitions, _schema(partitions)).choosing(named, dict(where or {}))  # type: ignore[arg-type]
 
 
 def read_table(location: Location, sheet: str | None = None) -> pl.DataFrame:
