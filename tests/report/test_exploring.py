@@ -69,9 +69,6 @@ def test_the_outline_works_by_keyboard(page):
         page.keyboard.press(key)
     expect(page.get_by_role("treeitem", name="science")).to_have_attribute("aria-expanded", "false")
     expect(page.get_by_role("treeitem", name="hockey", selected=True)).to_be_focused()
-    page.keyboard.press("F2")
-    page.keyboard.type("ice\n")
-    expect(page.get_by_role("treeitem", name="ice, 30 texts")).to_be_focused()
 
 
 def test_a_screen_reader_hears_what_changed(page):
@@ -153,10 +150,7 @@ def test_it_works_in_a_notebooks_frame(full_report, visit):
     notebook = visit(f"<meta charset=utf-8>{full_report._repr_html_()}")
     frame = notebook.frame_locator("iframe")
     frame.get_by_role("treeitem", name="tennis").click()
-    frame.get_by_role("button", name="Rename").click()
-    frame.get_by_role("textbox").fill("squash")
-    frame.get_by_role("textbox").press("Enter")
-    expect(frame.locator("#panel h2")).to_have_text("squash")
+    expect(frame.locator("#panel h2")).to_have_text("tennis")
     with notebook.expect_download() as pending:
-        frame.get_by_role("button", name="Download outline").click()
-    assert "  squash: racket" in pending.value.path().read_text(encoding="utf-8")
+        frame.get_by_role("button", name="Download Terms as SVG").click()
+    assert "racket" in pending.value.path().read_text(encoding="utf-8")

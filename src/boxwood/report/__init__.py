@@ -1,6 +1,6 @@
-"""The explorer: one page, which needs no server, for looking through a tree and editing it."""
+"""The report: one page, which needs no server, with a corpus's findings and an explorer of the tree."""
 
-from boxwood.report.building import report
-from boxwood.report.document import Page
+from boxwood.report.building import page_data, report
+from boxwood.report.document import ASSETS, STYLES, Page
 
-__all__ = ["Page", "report"]
+__all__ = ["ASSETS", "STYLES", "Page", "page_data", "report"]

@@ -11,10 +11,22 @@ from boxwood.progress import log
 from boxwood.report.breakdowns import Timeline, own_counts, own_sizes, split_data
 from boxwood.report.document import Page
 from boxwood.report.topics import term_points, topic_data
-from boxwood.taxonomy.tree import MAX_DEPTH
 
 
 def report(
+    model: Model, corpus: Corpus | None = None, *args: Any, title: str = "Topics", **options: Any
+) -> Page:
+    """The page for `page_data` with these arguments."""
+    page = Page.of(title, page_data(model, corpus, *args, **options))
+    if page.texts:
+        log.warning(
+            f"The page holds passages of {page.texts:,} of your texts, so share it as you would them. "
+            "--texts 0 leaves them out."
+        )
+    return page
+
+
+def page_data(
     model: Model,
     corpus: Corpus | None = None,
     by: str | Sequence[str] | None = None,
@@ -23,13 +35,11 @@ def report(
     every: str | None = None,
     date_order: str | None = None,
     texts: int = 3,
-    title: str = "Topics",
-) -> Page:
-    """The explorer. A corpus adds typical `texts` to each topic, a trend, and a split for each of `by`."""
+) -> dict[str, Any]:
+    """All that the page shows, as JSON holds it."""
     taxonomy = model.taxonomy
     data: dict[str, Any] = {
         "language": model.tokenizer.stems.language,
-        "maxDepth": MAX_DEPTH,
         "termPoints": term_points(model),
         "trend": None,
         "splits": [],
@@ -41,7 +51,7 @@ def report(
             )
         unfiled = max(model.tally.total - sum(topic.size for topic in taxonomy.children()), 0)
         own = own_sizes(taxonomy, {topic.id: topic.size for topic in taxonomy}, unfiled)
-        return Page.of(title, data | {"topics": topic_data(model, own, None)})
+        return data | {"topics": topic_data(model, own, None)}
 
     columns = list(dict.fromkeys(map(corpus.column, [by] if isinstance(by, str) else by or [])))
     timeline = _timeline(corpus, date, every, date_order)
@@ -52,13 +62,7 @@ def report(
     data["topics"] = topic_data(model, own_counts(taxonomy, sizes), found.texts.get("typical", {}))
     data["splits"] = [split_data(taxonomy, *pair) for pair in zip(columns, counts, strict=False)]
     data["trend"] = timeline and timeline.data(taxonomy, counts[-1])
-    page = Page.of(title, data)
-    if page.texts:
-        log.warning(
-            f"The page holds passages of {page.texts:,} of your texts, so share it as you would them. "
-            "--texts 0 leaves them out."
-        )
-    return page
+    return data
 
 
 def _timeline(corpus: Corpus, column: str | None, every: str | None, order: str | None) -> Timeline | None:

@@ -6,15 +6,18 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any, Self
 
 from boxwood.files import Location, writing
 
+ASSETS = Path(__file__).with_name("page")
+"""The page's scripts and styles. A server can serve the folder as it is: the scripts are ES modules."""
 STYLES = ("base.css", "layout.css", "outline.css", "panel.css", "pictures.css")
+"""The files in `ASSETS` that a page with the explorer in it needs, in order."""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
-_SANDBOX = "allow-scripts allow-downloads allow-forms allow-modals"
+_SANDBOX = "allow-scripts allow-downloads allow-modals"
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Page:
         script = "\n".join(_modules("main.js", {}).values())
         html = Template(_source("page.html")).substitute(
             title=escape(title),
-            style="\n".join(map(_source, STYLES)),
+            style="\n".join(map(_source, [*STYLES, "report.css"])),
             script=script,
             # The page's security policy lets this script run, and no other.
             digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -50,7 +53,7 @@ class Page:
 
 
 def _source(name: str) -> str:
-    return (files("boxwood.report") / "page" / name).read_text(encoding="utf-8")
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:

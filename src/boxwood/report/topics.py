@@ -10,8 +10,6 @@ import numpy as np
 from boxwood.analysis import Excerpt
 from boxwood.arrays import Floats
 from boxwood.model import Boxes, Geometry, Model
-from boxwood.taxonomy import to_outline
-from boxwood.taxonomy.draft import TERMS_AS_SEEDS
 
 ROOT = 0
 """The page's id for the whole tree."""
@@ -26,7 +24,6 @@ def topic_data(
     """The root, then each topic. `own` counts the texts in it and not below. A corpus gives `texts`."""
     taxonomy, geometry = model.taxonomy, model.geometry
     rows = geometry.of(taxonomy.ids)
-    lines = to_outline(taxonomy).split("\n")
     root: dict[str, Any] = {
         "id": ROOT,
         "parent": None,
@@ -46,12 +43,10 @@ def topic_data(
             "estimated": topic.estimated and texts is None,
             "terms": list(zip_longest(topic.terms, np.round(topic.weights, 4).tolist(), fillvalue=0)),
             "texts": [_pieces(text.clipped(PASSAGE)) for text in (texts or {}).get(topic.id, [])],
-            "seeds": topic.seeds or topic.terms[:TERMS_AS_SEEDS],
-            "line": line.lstrip(" "),
             "point": point,
             "box": _sides(row) if isinstance(geometry, Boxes) else None,
         }
-        for topic, line, row, point in zip(taxonomy, lines, rows, _packed(geometry, rows), strict=False)
+        for topic, row, point in zip(taxonomy, rows, _packed(geometry, rows), strict=False)
     ]
     return [root, *topics]
 

@@ -1,7 +1,8 @@
-// What `boxwood report` wrote into the page. It never changes: edits are made to a `Tree`.
+// What `boxwood.report.page_data` gave. The page only reads it.
 
-export const data = JSON.parse(document.getElementById("data").textContent);
 export const ROOT = 0;
+export let data = {};
+export const setData = (given) => (data = given);
 
 /** A packed row of the model's geometry, as a unit vector. */
 export function vectorOf(packed) {

@@ -23,7 +23,12 @@ export function fill(element, ...children) {
 }
 
 /** What holds the user's words. Their language chooses a screen reader's voice, and Chinese or Japanese glyphs. */
-export const THEIRS = { lang: data.language, dir: "auto" };
+export const THEIRS = {
+  get lang() {
+    return data.language;
+  },
+  dir: "auto",
+};
 export const words = (text) => html("bdi", THEIRS, text);
 
 export const picture = (width, height, attributes, ...children) =>
@@ -53,20 +58,26 @@ export const pressable = (label, press, inTabOrder = true) => ({
   },
 });
 
-/** Words for a screen reader alone. */
-export const speak = (text) => fill(byId("spoken"), text);
-
-let toastTimer;
-
-export function announce(...message) {
-  fill(byId("toast"), message);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(byId("toast")), 7000);
+export function switchTheme() {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
 }
 
+const spoken = html("div", { id: "spoken", role: "status" });
+const tip = html("div", { id: "tip", "aria-hidden": "true", hidden: true });
+document.body.append(spoken, tip);
+
+/** Words for a screen reader alone. */
+export const speak = (text) => fill(spoken, text);
+
+export const hideTip = () => (tip.hidden = true);
+addEventListener("pointermove", showTip);
+
 /** Show the `data-tip` of whatever lies under the pointer. Its first line is a heading. */
-export function showTip({ target, clientX, clientY, pointerType }) {
-  const tip = byId("tip");
+function showTip({ target, clientX, clientY, pointerType }) {
   const text = target.closest?.("[data-tip]")?.dataset.tip;
   tip.hidden = !text || pointerType === "touch";
   if (tip.hidden) return;

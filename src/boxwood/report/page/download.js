@@ -1,4 +1,4 @@
-// Files made in the page: the outline, and any picture as SVG.
+// Files made in the page: any picture, as SVG.
 
 import { html, svg } from "./dom.js";
 

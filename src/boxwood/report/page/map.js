@@ -16,13 +16,13 @@ const STAR = Array.from({ length: 10 }, (_, i) => {
   const [radius, angle] = [i % 2 ? 0.48 : 1, (i * Math.PI) / 5];
   return [radius * Math.sin(angle), -radius * Math.cos(angle)];
 });
-const termPoints = new Map(data.termPoints);
 /** For each set of points, its layout, or null while that is being worked out. */
 const layouts = new Map();
 
 export function termMap(width, height) {
-  const marks = marksOf(state.tree, state.branch);
-  const key = marks.map(({ term, topic }) => term ?? topic.id).join();
+  const termPoints = new Map(data.termPoints);
+  const marks = marksOf(state.tree, state.branch, termPoints);
+  const key = marks.map(({ term, topic }) => term ?? topic.point).join();
   if (!layouts.has(key)) {
     layouts.set(key, null);
     tsne(marks.map(({ term, topic }) => vectorOf(term ? termPoints.get(term) : topic.point))).then(
@@ -46,7 +46,7 @@ export function termMap(width, height) {
 }
 
 /** The broadest topics of the branch, then their best terms. A term goes to the narrowest topic that ranks it best. */
-function marksOf(tree, branch) {
+function marksOf(tree, branch, termPoints) {
   const below = tree.subtree(branch).filter((topic) => topic.id !== ROOT);
   const topics = below.sort((a, b) => tree.level(a.id) - tree.level(b.id)).slice(0, MAP_TOPICS);
   const owners = new Map();

@@ -1,12 +1,9 @@
-// The collapsible outline, with the keys of a tree view. Dragging a topic onto another moves it there.
+// The collapsible outline, with the keys of a tree view.
 
-import { askRename, drop, remove } from "./actions.js";
 import { ROOT, data } from "./data.js";
 import { byId, fill, html, words } from "./dom.js";
 import { isDimmed, select, state, update } from "./state.js";
 import { counted, number } from "./text.js";
-
-let dragged = null;
 
 export function drawOutline() {
   const { tree, matches, selected, open } = state;
@@ -56,7 +53,6 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
     class: isDimmed(id) && "dimmed",
     style: `--level: ${Math.max(tree.level(id) - 1, 0)}; --colour: ${tree.colour(id)}`,
     tabindex: isCurrent ? 0 : -1,
-    draggable: String(id !== ROOT),
     "data-key": isCurrent && "row",
     "aria-label": `${name}, ${tree.sizeInWords(id)}`,
     "aria-level": tree.level(id) + 1,
@@ -70,7 +66,7 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
   };
   return html(
     "div",
-    { ...attributes, ...dragging(id) },
+    attributes,
     id !== ROOT && [
       html("span", folds ? { class: "arrow folds", onclick: onArrow } : { class: "arrow" }),
       html("i"),
@@ -98,35 +94,8 @@ function onRowKey(event, rows, place, folds) {
     Home: () => go(rows[0]),
     End: () => go(rows.at(-1)),
     Enter: () => (folds && id === state.selected ? toggle(id) : select(id)),
-    F2: () => id !== ROOT && askRename(id),
-    Delete: () => id !== ROOT && remove(id),
   }[event.key === " " ? "Enter" : event.key];
   if (!action) return;
   event.preventDefault();
   action();
-}
-
-/** The handlers that let a topic be dragged, and take another that is dropped on it. */
-function dragging(id) {
-  const takes = () =>
-    dragged !== null && !state.tree.holds(dragged, id) && state.tree.get(dragged).parent !== id;
-  return {
-    ondragstart(event) {
-      dragged = id;
-      event.dataTransfer.setData("text/plain", state.tree.get(id).name);
-    },
-    ondragend: () => (dragged = null),
-    ondragover(event) {
-      if (!takes()) return;
-      event.preventDefault();
-      event.currentTarget.classList.add("target");
-    },
-    ondragleave: (event) => event.currentTarget.classList.remove("target"),
-    ondrop(event) {
-      event.preventDefault();
-      event.currentTarget.classList.remove("target");
-      drop(dragged, id);
-      dragged = null;
-    },
-  };
 }

@@ -1,12 +1,10 @@
 // All that is known of the chosen topic.
 
-import { askMerge, askMove, askRename, remove } from "./actions.js";
 import { boxChart } from "./boxes.js";
 import { barList, chiefValues, measureSwitch, trendChart } from "./charts.js";
 import { ROOT, data } from "./data.js";
 import { THEIRS, byId, fill, html, words } from "./dom.js";
 import { saveButton } from "./download.js";
-import { MINING } from "./edits.js";
 import { nearest } from "./geometry.js";
 import { select, state, update } from "./state.js";
 import { counted, number, percent, sum } from "./text.js";
@@ -18,18 +16,19 @@ const MOST_VALUES = 12;
 const NEAR = 0.05;
 let allTerms = false;
 
-export function drawPanel() {
+export function drawPanel(actions) {
   const panel = byId("panel");
   const topic = state.tree.get(state.selected);
   const width = panel.clientWidth - 2 * parseFloat(getComputedStyle(panel).paddingLeft);
   const parts =
     topic.id === ROOT
-      ? [childrenPart, trendPart, splitParts, helpPart]
+      ? [childrenPart, trendPart, splitParts, ...(actions ? [] : [helpPart])]
       : [termsPart, childrenPart, textsPart, trendPart, splitParts, nearestPart, boxPart];
   panel.style.setProperty("--colour", state.tree.colour(topic.id));
   fill(
     panel,
     panelHead(topic),
+    actions?.(topic),
     parts.map((part) => part(topic, width)),
   );
 }
@@ -56,7 +55,6 @@ function panelHead({ id, parent, name, description, code, own }) {
       html("p", { class: "facts" }, tree.sizeInWords(id), own > 0 && ` · ${number(own)} unfiled`),
     ];
   const shareOf = (whole) => percent(tree.size(id) / tree.size(whole));
-  const action = (verb, act) => html("button", { "data-key": verb, onclick: () => act(id) }, verb);
   return [
     html(
       "button",
@@ -74,16 +72,6 @@ function panelHead({ id, parent, name, description, code, own }) {
       parent !== ROOT && ` · ${shareOf(parent)} of its parent`,
       code ? [" · code ", words(code)] : null,
     ),
-    html(
-      "div",
-      { class: "actions" },
-      action("Rename", askRename),
-      action("Move", askMove),
-      action("Merge", askMerge),
-      action("Remove", remove),
-    ),
-    state.past.length > 0 &&
-      note("Sizes follow your edits. Terms and texts do so once the outline is mined."),
   ].filter(Boolean);
 }
 
@@ -216,14 +204,9 @@ function helpPart() {
       key("/"),
       " searches.",
     ],
-    ["Rename, move, merge or remove topics until the tree is yours. Every edit can be undone."],
     [
-      "Download the outline. Whoever has Boxwood then files the texts in it:",
-      html(
-        "code",
-        {},
-        MINING.split(" ").map((word) => [html("span", {}, word), " "]),
-      ),
+      "To edit the tree or correct its labels, open the model with its texts:",
+      html("code", {}, "boxwood open CORPUS --model MODEL"),
     ],
   ];
   return html(

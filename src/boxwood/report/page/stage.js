@@ -10,36 +10,32 @@ import { select, state, update } from "./state.js";
 import { treemap } from "./treemap.js";
 
 /** Each picture's name, what draws it in a width and a height, and its caption. */
-const PICTURES = new Map([
-  ["Tree", [treemap, "Area follows the number of texts. Choose a group to zoom in."]],
-  [
-    "Map",
-    [
-      termMap,
-      "Stars are topics and dots are terms, by t-SNE. Neighbours are alike; long distances mean little.",
-    ],
-  ],
-]);
-if (data.trend)
-  PICTURES.set("Trends", [
-    trends,
-    `A share is of all texts in that ${data.trend.every}. A row has its own scale. Pale bars rest on few texts.`,
+function pictures() {
+  const found = new Map([
+    ["Tree", [treemap, "Area follows the number of texts. Choose a group to zoom in."]],
+    ["Map", [termMap, "Stars are topics and dots are terms, by t-SNE. Neighbours are alike; long distances mean little."]],
   ]);
-for (const split of data.splits) {
-  const cut = split.labels.length > MOST_COLUMNS ? " Only the values that are commonest here are shown." : "";
-  PICTURES.set(`By ${split.name}`, [
-    crossTable.bind(null, split),
-    `Of the texts in each column, the share in each topic.${cut}`,
-  ]);
+  if (data.trend)
+    found.set("Trends", [
+      trends,
+      `A share is of all texts in that ${data.trend.every}. A row has its own scale. Pale bars rest on few texts.`,
+    ]);
+  for (const split of data.splits) {
+    const cut = split.labels.length > MOST_COLUMNS ? " Only the values that are commonest here are shown." : "";
+    found.set(`By ${split.name}`, [
+      crossTable.bind(null, split),
+      `Of the texts in each column, the share in each topic.${cut}`,
+    ]);
+  }
+  return found;
 }
 
-// As in layout.css: on a narrower screen the outline takes turns with the pictures.
-export const hasSide = matchMedia("(min-width: 1120px)");
-
-export function drawStage() {
-  const names = [...(hasSide.matches ? [] : ["Outline"]), ...PICTURES.keys()];
+export function drawStage(frame) {
+  const PICTURES = pictures();
+  // As in layout.css: on a narrower screen the outline takes turns with the pictures.
+  const names = [...(frame.clientWidth >= 1120 ? [] : ["Outline"]), ...PICTURES.keys()];
   const view = names.includes(state.view) ? state.view : "Tree";
-  document.body.dataset.view = view;
+  frame.dataset.view = view;
   fill(
     byId("views"),
     segments("view", names, view, (name) => update({ view: name })),

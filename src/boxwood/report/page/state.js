@@ -1,37 +1,27 @@
-// All that the page shows follows from `state`, and `update` is the one way to change it.
+// All that the page shows follows from `data` and `state`, and `update` is the one way to change that.
 
-import { ROOT, data } from "./data.js";
-import { announce } from "./dom.js";
+import { ROOT, setData } from "./data.js";
 import { matching } from "./search.js";
 import { Tree } from "./tree.js";
 
-const original = new Tree(data.topics.map((topic) => ({ ...topic, members: [topic.id] })));
 const FIRST_ROWS = 50;
 
-/** As many whole levels as make a short outline. */
-function openAtFirst(level = 1) {
-  const shown = original.topics.filter(({ id }) => original.level(id) <= level + 1);
-  if (shown.length <= FIRST_ROWS && level < data.maxDepth) return openAtFirst(level + 1);
-  return new Set(shown.map(({ id }) => id).filter((id) => original.level(id) < level));
-}
-
 export const state = {
-  tree: original,
-  downloaded: original,
-  past: [],
-  future: [],
+  tree: null,
   selected: ROOT,
   /** The branch that the picture is zoomed to. */
   branch: ROOT,
   /** The topics that are open in the outline. */
-  open: openAtFirst(),
-  view: "Tree",
+  open: null,
+  /** The name of the view that was chosen. Until then, the first is shown. */
+  view: null,
   query: "",
   matches: null,
   /** Whether a trend shows shares, or numbers of texts. */
   shares: true,
 };
 
+/** Sends `update` after each change. */
 export const updates = new EventTarget();
 
 export function update(changes = {}) {
@@ -40,30 +30,30 @@ export function update(changes = {}) {
   updates.dispatchEvent(new Event("update"));
 }
 
+/** Shows new data. The chosen topic stays, or if it is gone its nearest ancestor does. */
+export function load(data) {
+  setData(data);
+  const tree = new Tree(data.topics);
+  const kept = state.tree?.lineage(state.selected).findLast(({ id }) => tree.get(id));
+  state.open ??= openAtFirst(tree);
+  select(kept?.id ?? ROOT, { tree });
+}
+
+/** As many whole levels as make a short outline. */
+function openAtFirst(tree, level = 1) {
+  const shown = tree.topics.filter(({ id }) => tree.level(id) <= level + 1);
+  if (shown.length <= FIRST_ROWS && shown.length < tree.topics.length) return openAtFirst(tree, level + 1);
+  const deepest = shown.length <= FIRST_ROWS ? level + 1 : level;
+  return new Set(shown.map(({ id }) => id).filter((id) => tree.level(id) < deepest));
+}
+
 /** Choose a topic and zoom to it. A leaf shows among its siblings, or else where it was clicked. */
-export function select(id, { inPlace = false, tree = state.tree, ...changes } = {}) {
+export function select(id, { inPlace = false, ...changes } = {}) {
+  const tree = changes.tree ?? state.tree;
   const lineage = tree.lineage(id).map((topic) => topic.id);
   const stays = inPlace && id !== state.selected && lineage.includes(state.branch);
   const branch = !tree.isLeaf(id) ? id : stays ? state.branch : lineage.at(-2);
-  update({ tree, selected: id, branch, open: new Set([...state.open, ...lineage.slice(0, -1)]), ...changes });
-}
-
-/** Take up an edited tree. `what` says in a few words what was done. */
-export function commit(tree, selected, what) {
-  const past = [...state.past, { tree: state.tree, selected: state.selected, what }];
-  select(selected, { tree, past, future: [] });
-  announce(`${what}.`);
-}
-
-export const undo = () => travel("past", "future", "Undone");
-export const redo = () => travel("future", "past", "Redone");
-
-function travel(from, to, done) {
-  if (!state[from].length) return;
-  const { tree, selected, what } = state[from].at(-1);
-  const left = { tree: state.tree, selected: state.selected, what };
-  select(selected, { tree, [from]: state[from].slice(0, -1), [to]: [...state[to], left] });
-  announce(`${done}: ${what}.`);
+  update({ selected: id, branch, open: new Set([...state.open, ...lineage.slice(0, -1)]), ...changes });
 }
 
 /** Whether a search leaves this topic out. */

@@ -1,4 +1,4 @@
-// The tree of topics as it stands after some edits. An edit makes a new one, so undoing is going back.
+// The tree of topics, and the texts in each.
 
 import { ROOT } from "./data.js";
 import { counted, sum } from "./text.js";
@@ -19,7 +19,7 @@ const PALETTE = [
 ];
 export const nthColour = (position) => PALETTE[position % PALETTE.length];
 
-// Kept across edits, so that removing one branch does not repaint the others.
+// Kept when new data comes, so that removing one branch does not repaint the others.
 const branchColours = new Map();
 
 export class Tree {
@@ -27,7 +27,7 @@ export class Tree {
   #children = new Map();
   #sizes = new Map();
 
-  /** Each topic has `own`, the texts filed in it and not below, and `members`, the model's topics that it stands for. */
+  /** Each topic has `own`, the texts filed in it and not below. */
   constructor(topics) {
     this.topics = topics;
     for (const topic of topics) {
@@ -66,9 +66,7 @@ export class Tree {
 
   /** The texts in or below a topic, for each period or value of a breakdown. */
   counts(id, breakdown, columns = [...breakdown.labels.keys()]) {
-    const rows = this.subtree(id).flatMap((topic) =>
-      topic.members.map((member) => breakdown.own[member] ?? []),
-    );
+    const rows = this.subtree(id).map((topic) => breakdown.own[topic.id] ?? []);
     return columns.map((column) => sum(rows.map((row) => row[column] ?? 0)));
   }
 }

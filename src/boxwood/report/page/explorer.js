@@ -1,0 +1,102 @@
+// The outline, the pictures and the panel, in any element of any page. They are drawn whenever the state changes.
+
+import { ROOT } from "./data.js";
+import { byId, fill, hideTip, html, speak } from "./dom.js";
+import { drawOutline } from "./outline.js";
+import { drawPanel } from "./panel.js";
+import { drawStage } from "./stage.js";
+import { load, select, state, update, updates } from "./state.js";
+
+const REGIONS = "#outline, #panel, #stage, #bar";
+let lastSelected = ROOT;
+
+/**
+ * Fills `host`, which needs a height, with the explorer. A page has one. `load` gives it new data.
+ * `search` is an input that searches it, and `actions(topic)` gives elements to go under a topic's heading.
+ */
+export function explore(host, data, { search, actions } = {}) {
+  const sideHead = [html("span", { id: "found" }), html("button", { id: "fold", class: "link" })];
+  const frame = html(
+    "div",
+    { class: "explorer" },
+    html(
+      "section",
+      { id: "bar", "aria-label": "View" },
+      html("nav", { id: "trail", "aria-label": "Zoom" }),
+      html("div", { id: "views", class: "segments", role: "group", "aria-label": "Views" }),
+    ),
+    html(
+      "nav",
+      { id: "side", "aria-label": "Outline" },
+      html("div", { class: "side-head" }, sideHead),
+      html("div", { id: "outline", role: "tree", "aria-label": "Topics" }),
+    ),
+    html("figure", { id: "stage" }, html("div", { id: "picture" }), html("figcaption", { id: "caption" })),
+    html("section", { id: "panel", "aria-label": "Chosen topic" }),
+  );
+  fill(host, frame).classList.add("explorer-host");
+  const draw = () => drawExplorer(frame, search, actions);
+  updates.addEventListener("update", draw);
+  load(data);
+  let size = `${host.clientWidth} ${innerHeight}`;
+  // A host that is hidden, such as a notebook's closed cell, is drawn when it is shown.
+  const resized = () => size !== (size = `${host.clientWidth} ${innerHeight}`) && draw();
+  new ResizeObserver(() => requestAnimationFrame(resized)).observe(host);
+  addEventListener("keydown", (event) => frame.checkVisibility() && onKey(event, search));
+  if (search) connect(search, frame);
+}
+
+function drawExplorer(frame, search, actions) {
+  if (frame.clientWidth < 160) return;
+  const focused = document.activeElement;
+  const region = focused.closest(REGIONS);
+  if (search && search.value !== state.query) search.value = state.query;
+  drawStage(frame);
+  drawOutline();
+  drawPanel(actions);
+  hideTip();
+  if (region && !focused.isConnected) refocus(region, focused.dataset.key ?? "row");
+  if (state.selected !== lastSelected) {
+    byId("panel").scrollTop = 0;
+    reveal(byId("outline").querySelector("[aria-selected=true]"));
+    // A row of the outline speaks for itself, by taking the focus.
+    if (region !== byId("outline")) speak(`Showing ${state.tree.path(state.selected)}.`);
+  }
+  lastSelected = state.selected;
+}
+
+/** Drawing replaces what had the focus. Its successor has the same key, or else the region's first stop will do. */
+function refocus(region, key) {
+  const successor = [...region.querySelectorAll("[data-key]")].find((element) => element.dataset.key === key);
+  (successor ?? region.querySelector("h2, [tabindex='0'], button"))?.focus({ preventScroll: true });
+}
+
+/** Scrolls the outline alone, where `scrollIntoView` would move a notebook too. */
+function reveal(row) {
+  if (!row) return;
+  const list = byId("outline");
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest + 8), row.offsetTop - 8);
+}
+
+function onKey(event, search) {
+  const isTyping = event.target !== search && event.target.closest("input, textarea, select, dialog");
+  if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Escape") {
+    if (state.query) update({ query: "" });
+    else select(state.tree.get(state.branch).parent ?? ROOT);
+  } else if (event.key === "/" && search && event.target !== search) search.select();
+  else return;
+  event.preventDefault();
+}
+
+function connect(search, frame) {
+  search.oninput = () => {
+    update({ query: search.value, view: byId("side").checkVisibility() ? state.view : "Outline" });
+    speak(state.matches && byId("found").textContent);
+  };
+  search.onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing && state.matches?.size) select([...state.matches.keys()][0]);
+    if (key === "ArrowDown") frame.querySelector("#outline [tabindex='0']").focus();
+  };
+}
