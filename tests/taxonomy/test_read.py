@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from boxwood.corpus import write_table
 from boxwood.errors import BoxwoodError
+from boxwood.export.formats import export_tree
 from boxwood.taxonomy import Taxonomy, Topic, read_tree, to_outline
 from boxwood.taxonomy.nodes import to_json
 
@@ -98,6 +99,26 @@ def test_an_exported_tree_offers_its_best_terms_as_seeds(tmp_path):
     assert to_outline(read_tree(tmp_path / "tree.json")) == to_outline(found) == "top\n  low: a, b, c, d, e\n"
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", 'food: meal, -5 degrees, -food court, -"bank"'),
+        ("a.yaml", "food: meal, -5 degrees, -food court, -bank"),
+        ("a.yaml", "food:\n  seeds: [meal, -5 degrees]\n  exclude: [food court, bank]"),
+        ("a.csv", "Theme,Keywords,Exclude\nfood,meal; -5 degrees; -food court,bank"),
+        ("a.csv", 'Theme,Keywords,Excluded words\nfood,meal|-5 degrees,"-food court\n-bank"'),
+        ("a.csv", 'Theme,Keywords,Not\nfood,"-meal\n- -5 degrees",food court;bank'),
+    ],
+)
+def test_excluded_words_are_read_and_exported(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    tree = read_tree(tmp_path / name)
+    assert (tree["food"].seeds, tree["food"].excluded) == (("meal", "-5 degrees"), ("food court", "bank"))
+    for format, file in {"outline": "b.txt", "json": "b.json", "csv": "b.csv"}.items():
+        export_tree(tree, format, tmp_path / file)
+        assert read_tree(tmp_path / file)["food"].excluded == ("food court", "bank")
+
+
 def test_names_that_only_look_like_marks():
     names = [
         "802.11 networks",
@@ -155,7 +176,7 @@ WORDS = (st.text(max_size=6) | st.text('ao1. -#:,"“”\\\t•)', max_size=5)).
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
-        st.tuples(WORDS, st.lists(WORDS, max_size=3, unique=True), st.integers(0)),
+        st.tuples(WORDS, st.lists(WORDS, max_size=4, unique=True), st.integers(0)),
         min_size=1,
         max_size=6,
         unique_by=lambda row: row[0],
@@ -163,8 +184,8 @@ WORDS = (st.text(max_size=6) | st.text('ao1. -#:,"“”\\\t•)', max_size=5)).
 )
 def test_any_tree_survives_its_outline(rows):
     tree = Taxonomy(
-        Topic(id, parent % id or None, name, seeds=tuple(seeds))
+        Topic(id, parent % id or None, name, seeds=tuple(seeds[:2]), excluded=tuple(seeds[2:]))
         for id, (name, seeds, parent) in enumerate(rows, 1)
     )
     again = read_tree(to_outline(tree))
-    assert [(topic.path, topic.seeds) for topic in again] == [(topic.path, topic.seeds) for topic in tree]
+    assert [(t.path, t.seeds, t.excluded) for t in again] == [(t.path, t.seeds, t.excluded) for t in tree]

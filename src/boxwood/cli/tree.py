@@ -32,6 +32,7 @@ def print_tree(
             (guide, "dim"), (topic.name.translate(PRINTABLE), style), (f" #{topic.id}", "dim")
         )
         line.append(f" ({'~' * topic.estimated}{topic.size:,})", "cyan")
+        line.append(" shaky" * topic.shaky, "yellow")
         for position, term in enumerate(topic.terms[:8]):
             more = (", " if position else "  ") + term.translate(PRINTABLE)
             if line.cell_len + cell_len(more) > width:

@@ -16,4 +16,10 @@ def write_topics(taxonomy: Taxonomy, location: Location) -> None:
         for t in taxonomy
     ]
     table = pl.DataFrame(rows, schema, orient="row")
+    if any(topic.excluded for topic in taxonomy):
+        table = table.with_columns(excluded=pl.Series([", ".join(topic.excluded) for topic in taxonomy]))
+    if any(topic.stability is not None for topic in taxonomy):
+        table = table.with_columns(
+            stability=pl.Series([t.stability for t in taxonomy], dtype=pl.Float64).round(3)
+        )
     write_table([table.with_columns(pl.col(pl.String).replace("", None))], location)

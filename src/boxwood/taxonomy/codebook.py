@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from boxwood.progress import log
-from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
+from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_words
 from boxwood.taxonomy.paths import Names, add_paths, split_paths
 from boxwood.taxonomy.tree import MAX_DEPTH
 
@@ -17,6 +17,8 @@ _ROLES = {
     "code": r"(\w+ )?code|(code )?(no|nr|number)",
     "seeds": r"key ?words?|seeds?( words)?|synonyms"
     r"|(stich|schlag|schlüssel)w[oö]rte?r?|mots cl[ée]s|palabras clave|关键词",
+    "excluded": r"(exclude[sd]?|exclusions?|excluding)( (key ?words?|words|terms))?|negative (key ?words?|terms)"
+    r"|not|ausschlussw[oö]rte?r?|mots exclus|excluir|排除词",
     "terms": r"terms",
     "description": r"descriptions?|d[eé]finitions?|beschreibung|descripción|描述",
     "depth": r"level|depth",
@@ -108,9 +110,10 @@ def _text(cell: object) -> str:
 
 
 def _fields(name: str, row: Row, coded: bool) -> Fields:
-    seeds = split_seeds(row.get("seeds", "").replace("|", ","))
-    seeds = seeds or split_seeds(row.get("terms", ""))[:TERMS_AS_SEEDS]
-    return name, seeds, row.get("code", "") if coded else "", row.get("description", "")
+    keywords, listed, terms = (split_words(row.get(role, "")) for role in ("seeds", "excluded", "terms"))
+    seeds, excluded = seeds_and_excluded(keywords, listed)
+    code = row.get("code", "") if coded else ""
+    return Fields(name, seeds or terms[:TERMS_AS_SEEDS], code, row.get("description", ""), excluded)
 
 
 def _codes_are_names(rows: dict[str, Row], levels: list[str]) -> bool:

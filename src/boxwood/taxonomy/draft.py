@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, NoReturn
 
 from boxwood.errors import BoxwoodError
 from boxwood.taxonomy.tree import MAX_DEPTH, MAX_TOPICS, Taxonomy, Topic
@@ -12,12 +12,35 @@ SEED_SEPARATORS = ",;，；、\n"
 TERMS_AS_SEEDS = 5
 """How many of a discovered topic's terms stand in for the seeds that it does not have."""
 
-Fields = tuple[str, list[str], str, str]
-"""A topic's name, seeds, code and description."""
+MINUS = re.compile(r"[-−–](?=[^\W\d]|[\"“])")
+"""Before a keyword it excludes the word, as in a search engine. Before a digit or a space it does not."""
 
 
-def split_seeds(text: str) -> list[str]:
-    return [seed.strip() for seed in re.split(f"[{SEED_SEPARATORS}]", text) if seed.strip()]
+class Fields(NamedTuple):
+    """What a user can say of one topic."""
+
+    name: str
+    seeds: Sequence[str] = ()
+    code: str = ""
+    description: str = ""
+    excluded: Sequence[str] = ()
+
+
+def split_words(text: str) -> list[str]:
+    """The words and phrases in a cell or a string, which may be a list with a bullet on each line."""
+    lines = text.strip().splitlines()
+    if len(lines) > 1 and all(line.lstrip().startswith(("-", "•", "*")) for line in lines if line.strip()):
+        text = "\n".join(line.lstrip()[1:] for line in lines)
+    return [word.strip() for word in re.split(f"[{SEED_SEPARATORS}|]", text) if word.strip()]
+
+
+def seeds_and_excluded(keywords: Sequence[str], excluded: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The keywords without a minus; and those with one, together with the words listed as excluded."""
+    ruled_out = [*filter(MINUS.match, keywords), *excluded]
+    return (
+        [word for word in keywords if not MINUS.match(word)],
+        [word[1:].strip('"“”') if MINUS.match(word) else word for word in ruled_out],
+    )
 
 
 class Draft:
@@ -36,10 +59,9 @@ class Draft:
         if lines > 10 * MAX_TOPICS:
             self.refuse(f"a tree can have {MAX_TOPICS:,} topics, and this has {lines:,} lines.")
 
-    def add(
-        self, parent: int | None, name: str, seeds: Iterable[str] = (), code: str = "", description: str = ""
-    ) -> int:
+    def add(self, parent: int | None, fields: Fields) -> int:
         """The id of a new topic."""
+        name = fields.name
         key = (parent, unicodedata.normalize("NFC", name))
         if not name.strip():
             self.refuse("a topic has no name. Give it one, or remove it.")
@@ -51,9 +73,18 @@ class Draft:
             self.refuse(f"a tree can have {MAX_DEPTH} levels, and this one has more.")
         id = len(self._topics) + 1
         self._levels[id] = self._levels[parent] + 1
-        distinct = tuple(dict.fromkeys(seed for seed in seeds if seed.strip()))
+        seeds, excluded = (
+            tuple(dict.fromkeys(filter(str.strip, words))) for words in (fields.seeds, fields.excluded)
+        )
         self._topics[key] = Topic(
-            id, parent, name, seeds=distinct, code=code, description=description, named_by_user=True
+            id,
+            parent,
+            name,
+            seeds=seeds,
+            excluded=excluded,
+            code=fields.code,
+            description=fields.description,
+            named_by_user=True,
         )
         return id
 
@@ -75,7 +106,7 @@ class Draft:
 
         def adopt(parent_key: str, parent: int | None) -> None:
             for self.place, key, fields in children.pop(parent_key, []):
-                adopt(key, self.add(parent, *fields))
+                adopt(key, self.add(parent, fields))
 
         adopt("", None)
         for parent_key, orphans in sorted(children.items(), key=lambda item: item[0] in seen):

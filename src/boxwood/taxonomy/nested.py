@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, split_seeds
+from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_words
 
 _SEEDS = ("seeds", "keywords")
+_EXCLUDED = ("exclude", "excluded", "excludes")
 _CHILDREN = re.compile(r"children|sub[-_ ]?(categories|topics|themes|codes)", re.IGNORECASE)
 _WHOLE = re.compile(r"categories|topics|themes|codes|taxonomy|tree", re.IGNORECASE)
 _TEXTS = ("code", "description")
@@ -78,16 +79,16 @@ def read_nested(tree: Any, draft: Draft) -> None:
 def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
     if _is_record(children):
         fields = _fields(children["name"], children, draft)
-        _add_below(children, draft.add(parent, *fields), draft)
+        _add_below(children, draft.add(parent, fields), draft)
     elif isinstance(children, Mapping):
         for name, value in children.items():
             draft.place = f"at {name!r}"
             own, below = _split(value)
-            id = draft.add(parent, *_fields(name, own, draft))
+            id = draft.add(parent, _fields(name, own, draft))
             _add_below(own, id, draft)
             _add_children(below, id, draft)
     elif _is_scalar(children):
-        draft.add(parent, _text(children))
+        draft.add(parent, Fields(_text(children)))
     elif isinstance(children, Iterable):
         for child in sorted(children, key=str) if isinstance(children, set | frozenset) else children:
             if not _is_scalar(child) and not isinstance(child, Mapping):
@@ -112,22 +113,25 @@ def _split(value: Any) -> tuple[dict[str, Any], Any]:
     own = {
         key: item
         for key, item in value.items()
-        if key in _SEEDS or _CHILDREN.fullmatch(str(key)) or (key in _TEXTS and _is_scalar(item))
+        if key in _SEEDS + _EXCLUDED or _CHILDREN.fullmatch(str(key)) or (key in _TEXTS and _is_scalar(item))
     }
     return own, {key: item for key, item in value.items() if key not in own}
 
 
 def _fields(name: Any, own: Mapping[str, Any], draft: Draft) -> Fields:
-    seeds = _words(own.get("seeds") or own.get("keywords"), draft)
+    keywords, listed = (
+        _words(next(filter(None, map(own.get, keys)), None), draft) for keys in (_SEEDS, _EXCLUDED)
+    )
+    seeds, excluded = seeds_and_excluded(keywords, listed)
     seeds = seeds or _words(own.get("terms"), draft)[:TERMS_AS_SEEDS]
-    return _text(name), seeds, _text(own.get("code")), _text(own.get("description"))
+    return Fields(_text(name), seeds, _text(own.get("code")), _text(own.get("description")), excluded)
 
 
 def _words(value: Any, draft: Draft) -> list[str]:
     if value is None or _is_scalar(value):
-        return split_seeds(_text(value))
+        return split_words(_text(value))
     if not isinstance(value, Iterable) or not all(map(_is_scalar, value)):
-        draft.refuse("seeds are a list of words.")
+        draft.refuse("seeds and excluded words are a list of words.")
     return [_text(word) for word in value]
 
 

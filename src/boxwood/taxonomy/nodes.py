@@ -8,9 +8,9 @@ from boxwood.taxonomy.tree import Taxonomy, Topic
 
 def to_node(topic: Topic) -> dict[str, Any]:
     always = {key: getattr(topic, key) for key in ("id", "parent", "path", "name", "terms", "size")}
-    return always | {
-        key: value for key in ("estimated", "code", "description") if (value := getattr(topic, key))
-    }
+    optional = ("estimated", "code", "description", "excluded")
+    measured = {} if topic.stability is None else {"stability": round(topic.stability, 3)}
+    return always | {key: value for key in optional if (value := getattr(topic, key))} | measured
 
 
 def to_json(taxonomy: Taxonomy) -> str:

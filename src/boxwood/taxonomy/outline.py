@@ -1,4 +1,4 @@
-"""The indented outline: a topic on each line, as `name` or `name: seed, seed`."""
+"""The indented outline: a topic on each line, as `name` or `name: seed, seed, -excluded`."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from boxwood.progress import log
-from boxwood.taxonomy.draft import SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields
+from boxwood.taxonomy.draft import MINUS, SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields
 from boxwood.taxonomy.paths import add_paths, split_paths
 from boxwood.taxonomy.tree import Taxonomy
 
@@ -19,7 +19,9 @@ _BRANCH = re.compile(r"^[\s│├└─]*[├└]─*")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
 _NAME = re.compile(rf'({_QUOTED})\s*(?:[:：]|$)|([^:："][^:：]*|)(?:[:：]|$)')
-_SEED = re.compile(rf"\s*(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEPARATORS}]|$)")
+_SEED = re.compile(
+    rf"\s*(?P<minus>{MINUS.pattern})?(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEPARATORS}]|$)"
+)
 
 
 def to_outline(taxonomy: Taxonomy) -> str:
@@ -28,13 +30,22 @@ def to_outline(taxonomy: Taxonomy) -> str:
     lines, marks = [], ":：" if taxonomy.depth > 1 else ":：/>%"
     for topic in taxonomy:
         seeds = topic.seeds or topic.terms[:TERMS_AS_SEEDS]
-        listed = ", ".join(_written(seed, SEED_SEPARATORS) for seed in seeds)
+        listed = ", ".join(
+            [
+                *map(_seed, seeds),
+                *(f"-{_seed(word, quoted=not word[0].isalpha())}" for word in topic.excluded),
+            ]
+        )
         lines.append(f"{'  ' * (topic.level - 1)}{_written(topic.name, marks)}{listed and ': '}{listed}\n")
     return "".join(lines)
 
 
-def _written(text: str, separators: str) -> str:
-    marked = any(
+def _seed(word: str, quoted: bool = False) -> str:
+    return _written(word, SEED_SEPARATORS, quoted or bool(MINUS.match(word)))
+
+
+def _written(text: str, separators: str, quoted: bool = False) -> str:
+    marked = quoted or any(
         pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE, _BRANCH)
     )
     bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, *'"“*'}
@@ -47,7 +58,7 @@ def read_outline(text: str, draft: Draft) -> None:
     if _are_paths([(indent, line) for _, indent, _, line in lines]):
         log.info("Each line of %s is read as a path.", draft.source)
         rows = [(f"line {number}", _parsed(line, code, number, draft)) for number, _, code, line in lines]
-        paths = split_paths([fields[0] for _, fields in rows])
+        paths = split_paths([fields.name for _, fields in rows])
         add_paths(((place, path, fields) for (place, fields), path in zip(rows, paths, strict=True)), draft)
         return
     above: list[tuple[str, int]] = []
@@ -59,7 +70,7 @@ def read_outline(text: str, draft: Draft) -> None:
             draft.refuse(
                 "the indent matches no line above. Line it up with its siblings, in tabs or in spaces."
             )
-        above.append((indent, draft.add(above[-1][1] if above else None, *fields)))
+        above.append((indent, draft.add(above[-1][1] if above else None, fields)))
 
 
 def _are_paths(lines: list[tuple[str, str]]) -> bool:
@@ -75,12 +86,14 @@ def _parsed(line: str, code: str, number: int, draft: Draft) -> Fields:
     if bold := _BOLD.match(line):
         line = bold[1] + line[bold.end() :]
     name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
-    seeds = [_unquoted(seed, draft) for seed in _SEED.finditer(line, name.end())]
-    return _unquoted(name, draft), seeds, code, ""
+    words = list(_SEED.finditer(line, name.end()))
+    seeds = [_unquoted(word, draft) for word in words if not word["minus"]]
+    excluded = [_unquoted(word, draft) for word in words if word["minus"]]
+    return Fields(_unquoted(name, draft), seeds, code, excluded=excluded)
 
 
 def _unquoted(match: re.Match[str], draft: Draft) -> str:
-    quoted, bare = match.groups()
+    quoted, bare = match.groups()[-2:]
     if quoted is None:
         return bare.strip().replace("\xa0", " ")
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from boxwood.corpus import read_text
-from boxwood.taxonomy.draft import Draft
+from boxwood.taxonomy.draft import Draft, Fields
 
 
 def read_josh(folder: Path, draft: Draft) -> None:
@@ -17,7 +17,7 @@ def read_josh(folder: Path, draft: Draft) -> None:
         if len(pair) != 2 or not words.get(pair[1]):
             draft.refuse("expected a parent's id and a child's id, both from category_names.txt.")
         name, *seeds = words[pair[1]]
-        rows.append((draft.place, pair[1], "" if pair[0] == "0" else pair[0], (name, seeds, "", "")))
+        rows.append((draft.place, pair[1], "" if pair[0] == "0" else pair[0], Fields(name, seeds)))
     for id in words.keys() - {row[1] for row in rows} - {"0"}:
         draft.place = "taxonomy.txt"
         draft.refuse(f"the category {id} has no parent. Add the line '0 {id}' to put it at the top.")
@@ -32,7 +32,7 @@ def read_weshclass(folder: Path, draft: Draft) -> None:
             name: " ".join(rest).split() for _, (name, *rest) in _lines(folder / "keywords.txt", "\t")
         }
     draft.add_linked(
-        (place, child, "" if parent == "ROOT" else parent, (child, keywords.get(child, []), "", ""))
+        (place, child, "" if parent == "ROOT" else parent, Fields(child, keywords.get(child, [])))
         for place, (parent, *children) in _lines(folder / "label_hier.txt", "\t")
         for child in children
     )

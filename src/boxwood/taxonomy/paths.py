@@ -22,19 +22,25 @@ def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
     spellings: dict[tuple[Names, str], Names] = {}
     places: dict[Names, str] = {}
     fields: dict[Names, Fields] = {}
-    for draft.place, written, (_, seeds, code, description) in rows:
+    for draft.place, written, new in rows:
         path: Names = ()
         for name in written[: MAX_DEPTH + 1]:
             path = spellings.setdefault((path, _plain(name)), (*path, name))
             places.setdefault(path, draft.place)
         # Some codebooks have a row for each keyword.
-        name, old_seeds, old_code, old_description = fields.get(path, (path[-1], [], code, ""))
-        if code and old_code and code != old_code:
-            draft.refuse(f"{name!r} already has the code {old_code!r}. Give each code its own name.")
-        fields[path] = (name, old_seeds + seeds, old_code or code, old_description or description)
+        old = fields.get(path, Fields(path[-1]))
+        if new.code and old.code and new.code != old.code:
+            draft.refuse(f"{old.name!r} already has the code {old.code!r}. Give each code its own name.")
+        fields[path] = Fields(
+            old.name,
+            [*old.seeds, *new.seeds],
+            old.code or new.code,
+            old.description or new.description,
+            [*old.excluded, *new.excluded],
+        )
     ids: dict[Names, int | None] = {(): None}
     for path, draft.place in places.items():
-        ids[path] = draft.add(ids[path[:-1]], *fields.get(path, (path[-1],)))
+        ids[path] = draft.add(ids[path[:-1]], fields.get(path, Fields(path[-1])))
 
 
 def _plain(name: str) -> str:

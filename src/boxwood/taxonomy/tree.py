@@ -1,5 +1,6 @@
 """The tree of topics. It never changes: an edit makes a new one."""
 
+import html
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,10 +9,14 @@ from boxwood.errors import BoxwoodError, did_you_mean
 
 MAX_TOPICS = 10_000
 MAX_DEPTH = 32
+SHAKY = 0.5
+"""A topic whose stability is below this is marked as shaky."""
 
 
 @dataclass(frozen=True)
 class Topic:
+    """One topic of a `Taxonomy`, such as `model.taxonomy_["billing/refunds"]`."""
+
     id: int
     """1 or more, and never given to another topic of the same model."""
     parent: int | None
@@ -30,6 +35,15 @@ class Topic:
     named_by_user: bool = field(default=False, repr=False)
     path: str = ""
     """Set by the taxonomy that holds the topic."""
+    excluded: tuple[str, ...] = field(default=(), repr=False)
+    """Words and phrases that rule a text out of this topic."""
+    stability: float | None = field(default=None, repr=False)
+    """From 0 to 1, how well a discovered topic comes back in other samples of the texts. None if not measured."""
+
+    @property
+    def shaky(self) -> bool:
+        """Whether another sample of the texts might well not give this topic."""
+        return self.stability is not None and self.stability < SHAKY
 
     @property
     def level(self) -> int:
@@ -142,11 +156,19 @@ class Taxonomy:
     def __repr__(self) -> str:
         return "\n".join(
             f"{'  ' * (topic.level - 1)}{topic.name} ({'~' * topic.estimated}{topic.size:,})"
+            + " shaky" * topic.shaky
             + (f": {', '.join(topic.terms[:6])}" if topic.terms else "")
             for topic in self
         )
 
-    def _repr_html_(self) -> str:
-        from boxwood.taxonomy.notebook import folding_list
-
-        return folding_list(self)
+    def _repr_html_(self, parent: int | None = None) -> str:
+        """The tree as a notebook shows it: a list whose branches fold."""
+        rows = []
+        for topic in self.children(parent):
+            line = f"<b>{html.escape(topic.name)}</b> ({topic.size:,}){' <i>shaky</i>' * topic.shaky} "
+            line += f"<span style='opacity:.7'>{html.escape(', '.join(topic.terms[:6]))}</span>"
+            if self.children(topic.id):
+                opened = " open" if parent is None else ""
+                line = f"<details{opened}><summary>{line}</summary>{self._repr_html_(topic.id)}</details>"
+            rows.append(f"<li dir='auto'>{line}</li>")
+        return f"<ul style='list-style:none;margin:0'>{''.join(rows)}</ul>"
