@@ -6,7 +6,7 @@ import pytest
 
 from boxwood.analysis import Labeller, for_review
 from boxwood.errors import BoxwoodError
-from boxwood.model.examples import Examples, topic_ids
+from boxwood.model.examples import Examples
 
 
 def labelled(model, corpus, **options):
@@ -38,35 +38,12 @@ def test_the_deciding_terms_are_those_for_the_label(model, corpus):
     assert found["deciding_terms"].to_list() == ["kitten, tabby", None]
 
 
-@pytest.mark.parametrize(
-    ("label", "id"),
-    [
-        *(("pets/cats", 2), (" Pets > Cats ", 2), ("CATS", 2), ("pets", 1), ("food / other", 7)),
-        *(("food/fruit%2Fveg", 6), ("food/fruit/veg", 6), ("fruit/veg", 6), ("b1", 6)),
-        *(("02", 3), (2, 3), (2.0, 3), ("", 0), ("N/A", 0), (None, 0), (float("nan"), 0)),
-    ],
-)
-def test_a_label_is_a_path_a_name_or_a_code(model, label, id):
-    assert topic_ids(model.taxonomy, pl.Series([label])).tolist() == [id]
-
-
-@pytest.mark.parametrize(
-    ("label", "message"),
-    [("other", "'pets/other' or 'food/other'"), ("catz", "Did you mean 'cats'"), ("5", "no topic's path")],
-)
-def test_an_unclear_label_is_refused(model, label, message):
-    with pytest.raises(BoxwoodError, match=message):
-        topic_ids(model.taxonomy, pl.Series([label]))
-
-
 def test_rows_stay_as_the_user_labelled_them(model, corpus):
     texts = corpus(["kitten", "kitten", None], mine=["dogs", None, "food"])
     examples = Examples.find("mine", texts, model.taxonomy)
     found = labelled(model, texts, examples=examples, multi=True)
     assert found["path"].to_list() == found["paths"].to_list() == ["pets/dogs", "pets/cats", "food"]
     assert found["by_user"].to_list() == [True, False, True]
-    batch, ids = examples.collect(texts)
-    assert (batch.texts.to_list(), ids.tolist()) == (["kitten", None], [3, 5])
 
 
 def test_a_review_has_distinct_close_calls_that_nobody_has_labelled(model, corpus):

@@ -10,9 +10,9 @@ from boxwood.analysis.explain import Explainer
 from boxwood.analysis.picking import best_texts
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.corpus import Batch
+from boxwood.corpus.columns import as_strings
 from boxwood.errors import BoxwoodError
 from boxwood.model import Features, Model
-from boxwood.model.examples import as_strings
 from boxwood.model.scorer import tf_idf
 
 KINDS = ("typical", "random", "doubtful")

@@ -8,7 +8,7 @@ import polars as pl
 
 from boxwood.corpus import Batch, Corpus
 from boxwood.errors import BoxwoodError
-from boxwood.model.examples import MISSING
+from boxwood.model.label_cells import MISSING
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ import polars as pl
 from boxwood.analysis.picking import Pile, best_texts
 from boxwood.arrays import softmax
 from boxwood.corpus import Batch, Corpus, beside
+from boxwood.corpus.columns import as_strings
 from boxwood.model import UNFILED, Model
 from boxwood.model.columns import label_columns, topic_columns
-from boxwood.model.examples import ANSWER, Examples, as_strings, text_keys
+from boxwood.model.examples import ANSWER, Examples, text_keys
 
 
 def for_review(

@@ -12,7 +12,7 @@ from boxwood.arrays import Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
-from boxwood.model.examples import MISSING, topic_ids
+from boxwood.model.label_cells import MISSING, LabelReader
 from boxwood.taxonomy import Taxonomy
 
 LISTED, LEADING = 15, 10
@@ -128,7 +128,7 @@ class Census:
             # A discovered topic's name is its own, even if a label happens to read the same.
             return "" if label.casefold() in MISSING else label, UNFILED
         try:
-            id = int(topic_ids(taxonomy, pl.Series([label]))[0])
+            id, *_ = LabelReader(taxonomy).cell(label, "") or [UNFILED]
         except BoxwoodError:
             return label, UNFILED
         return "" if id == UNFILED else taxonomy[id].path, id

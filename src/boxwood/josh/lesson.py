@@ -10,12 +10,11 @@ from scipy.sparse import vstack
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.columns import as_strings
-from boxwood.errors import BoxwoodError
 from boxwood.josh.categories import Categories
 from boxwood.josh.edits import Edits
 from boxwood.josh.guidance import Guidance
 from boxwood.model import UNFILED, Features, Model
-from boxwood.model.examples import Examples, text_keys, topic_ids
+from boxwood.model.examples import Examples, text_keys
 from boxwood.model.model import best_outputs, embed
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Tokenizer
@@ -76,27 +75,7 @@ class Lesson:
 
 def labelled(corpus: Corpus, tree: Taxonomy, labels: Labels, most: int) -> tuple[Batch, Ints]:
     """At most so many labelled texts, in an order that the rows' does not affect, and each one's topic id."""
-    if isinstance(labels, pl.Series):
-        batch, ids = _beside(corpus, topic_ids(tree, labels))
-    else:
-        batch, ids = Examples.find(labels, corpus, tree).collect(corpus)
-    order = text_keys(batch.texts).arg_sort().to_numpy()[:most]
-    return batch.take(order), ids[order]
-
-
-def _beside(corpus: Corpus, ids: Ints) -> tuple[Batch, Ints]:
-    taken, seen = [], 0
-    for batch in corpus.map(_itself, "Reading the examples"):
-        taken.append(batch.take(np.flatnonzero(ids[seen : seen + len(batch.texts)] != UNFILED)))
-        seen += len(batch.texts)
-    if seen != len(ids):
-        raise BoxwoodError(f"There are {seen:,} texts and {len(ids):,} labels. Give each text one, or None.")
-    texts, vectors = (
-        pl.concat(b.texts for b in taken),
-        [b.embeddings for b in taken if b.embeddings is not None],
-    )
-    return Batch(texts.to_frame(), texts, np.concatenate(vectors) if vectors else None), ids[ids != UNFILED]
-
-
-def _itself(batch: Batch) -> Batch:
-    return batch
+    batch, given = Examples.find(labels, corpus, tree).collect(corpus)
+    ids = np.array([(*given.topics[key], UNFILED)[0] for key in text_keys(batch.texts)])
+    rows = np.flatnonzero(ids != UNFILED)[:most]
+    return batch.take(rows), ids[rows]

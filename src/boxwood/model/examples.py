@@ -1,30 +1,32 @@
-"""Labels that the user gave: a partly filled column of the corpus, or a review file that they corrected."""
+"""Where the user's labels are: in columns of the corpus, in review files, or in a list beside the texts."""
 
 import hashlib
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats, Ints
-from boxwood.corpus import Batch, Corpus, read_table
-from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.arrays import Bools, Ints
+from boxwood.corpus import Batch, Corpus, open_corpus, read_table
+from boxwood.corpus.columns import as_strings
+from boxwood.corpus.objects import as_frame
+from boxwood.errors import BoxwoodError
+from boxwood.model.label_cells import IDS, LabelReader, as_cells, as_written
+from boxwood.model.labels import Labels
 from boxwood.model.scorer import UNFILED
-from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.progress import log
+from boxwood.taxonomy import Taxonomy
 
 ANSWER, KEY = "correct_path", "text_key"
 """A review file's column for the user to fill, and the column that ties each row to its text."""
-MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
-"""What people and their programs write in a cell that has no value."""
-
-
-def as_strings(texts: pl.Series) -> pl.Series:
-    """Texts as they are, and lists of tokens joined with spaces."""
-    return texts.list.join(" ") if texts.dtype == pl.List else texts
+LABELLED_BY, MODEL = "labelled_by", "model"
+"""The column that says who gave a row's label, and its value for a language model."""
 
 
 def text_keys(texts: pl.Series) -> pl.Series:
@@ -33,111 +35,238 @@ def text_keys(texts: pl.Series) -> pl.Series:
     return pl.Series(KEY, [f"t{digest.hexdigest()}" for digest in digests], pl.String)
 
 
-def topic_ids(taxonomy: Taxonomy, labels: pl.Series) -> Ints:
-    """The topic that each label means by its path, its code or a name of its own. `UNFILED` for a blank."""
-    written = labels.cast(pl.String).fill_null("")
-    spellings = _spellings(taxonomy)
-
-    def meant(label: str) -> int:
-        if label in taxonomy:
-            return taxonomy[label].id
-        found = spellings.get(_plain(label)) or spellings.get(_as_number(_plain(label)), [])
-        if len(found) > 1:
-            choices = " or ".join(repr(topic.path) for topic in found)
-            raise BoxwoodError(f"The label {label!r} in {labels.name!r} could be {choices}. Write the path.")
-        if not found and _plain(label) not in MISSING:
-            near = did_you_mean(label, [known for topic in taxonomy for known in (topic.path, topic.name)])
-            raise BoxwoodError(
-                f"The label {label!r} in {labels.name!r} is no topic's path, name or code."
-                + (near or " Correct it, or leave it blank.")
-            )
-        return found[0].id if found else UNFILED
-
-    ids = {label: meant(label) for label in written.unique(maintain_order=True)}
-    return written.replace_strict(ids, default=UNFILED, return_dtype=pl.Int64).to_numpy()
-
-
-def _plain(label: str) -> str:
-    """A label without what varies as people type it: letter case, spaces, and the mark between levels."""
-    folded = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-    return re.sub(r" ?[/>›→\\] ?", "/", folded).strip("/")
-
-
-def _as_number(code: str) -> str:
-    """A code as it is after a spreadsheet or a data frame has taken it for a number: 007 and 7.0 are 7."""
-    return f"={float(code)}" if re.fullmatch(r"\d+(\.\d+)?", code) else code
-
-
-def _spellings(taxonomy: Taxonomy) -> dict[str, list[Topic]]:
-    """The topics that each spelling could mean. A whole path outranks a code, and a code a path's end."""
-    ends: dict[str, list[Topic]] = {}
-    codes: dict[str, list[Topic]] = {}
-    paths: dict[str, list[Topic]] = {}
-    for topic in taxonomy:
-        names = [above.name for above in taxonomy.lineage(topic.id)]
-        for start in range(len(names)):
-            (ends if start else paths).setdefault(_plain("/".join(names[start:])), []).append(topic)
-        for code in {_plain(topic.code), _as_number(_plain(topic.code))} - {""}:
-            codes.setdefault(code, []).append(topic)
-    return ends | codes | paths
+def is_blank(texts: pl.Series) -> Bools:
+    return (~as_strings(texts).str.contains(r"\S")).fill_null(True).to_numpy()
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Where the user's labels are. A review file overrules a column, and a later one an earlier."""
+    """A review file overrules a column, and a later one an earlier, but a language model never a person.
+
+    The labels of some rows are a frame with the columns `topics` (of the type `IDS`) and `by_model`.
+    """
 
     taxonomy: Taxonomy
-    columns: tuple[str, ...]
-    by_key: dict[str, int]
+    columns: tuple[str, ...] = ()
+    """The corpus's columns of labels."""
+    flags: Mapping[str, int] = field(default_factory=dict)
+    """The corpus's 0/1 columns, each with its topic's id."""
+    reviewed: Labels = field(default_factory=Labels)
+    taught: Labels = field(default_factory=Labels)
+    """A model's own labels, which all the others overrule."""
 
     @classmethod
-    def find(cls, sources: str | Sequence[str], corpus: Corpus, taxonomy: Taxonomy) -> "Examples":
-        """Each source is a column of the corpus, or a file that `classify --review` wrote."""
-        columns: list[str] = []
-        by_key: dict[str, int] = {}
-        for source in [sources] if isinstance(sources, str) else sources:
-            if source in corpus.columns or not Path(source).suffix:
-                columns.append(corpus.column(source))
-            else:
-                by_key |= _reviewed(source, taxonomy)
-        return cls(taxonomy, tuple(columns), by_key)
+    def find(cls, sources: Any, corpus: Corpus, taxonomy: Taxonomy) -> "Examples":
+        """Take one source or a list of them, or else a label, a list of labels or None for each row.
+
+        A source is a column's name, a review file's path, such a file as a data frame, or `Labels`.
+        To name one 0/1 column is to name them all.
+        """
+        reader, found = LabelReader(taxonomy), cls(taxonomy)
+        if _is_source(sources):
+            sources = [sources]
+        elif _is_label_list(sources := list(sources), corpus, reader):
+            return cls(taxonomy, reviewed=_beside(corpus, reader.column(as_cells(sources))))
+        for source in sources:
+            if isinstance(source, Labels):
+                found = replace(found, reviewed=found.reviewed | source)
+            elif not isinstance(source, str) or (source not in corpus.columns and PurePath(source).suffix):
+                answers = read_answers(source, corpus, taxonomy)
+                if answers["topics"].null_count() == len(answers):
+                    raise BoxwoodError(
+                        f"The column {ANSWER!r} of {name_of(source)} is empty. Write the right topics there."
+                    )
+                found = replace(found, reviewed=found.reviewed | majority(answers))
+            elif (column := corpus.column(source)) not in found.flags:
+                flags = _flag_columns(corpus, reader) if reader.named_for_topics([column]) else {}
+                if column in flags:
+                    _note_flags(flags, taxonomy)
+                    found = replace(found, flags=flags)
+                else:
+                    found = replace(found, columns=(*found.columns, column))
+        return found
+
+    def over(self, taught: Labels) -> "Examples":
+        """These labels, with a model's own for the texts that they leave out."""
+        return replace(self, taught=taught)
+
+    def __bool__(self) -> bool:
+        return bool(self.columns or self.flags or self.reviewed or self.taught)
+
+    def labels(self, batch: Batch) -> pl.DataFrame:
+        """Each row's `topics`, and whether they are `by_model`."""
+        keys = text_keys(batch.texts) if self.taught or self.reviewed else None
+        in_columns = [self._reader.column(batch.rows[column]) for column in self.columns]
+        if self.flags:
+            in_columns.insert(0, self._reader.flags(batch.rows, self.flags))
+        layers = [
+            pl.DataFrame({"topics": topics, "by_model": _by_model(batch.rows, LABELLED_BY)})
+            for topics in in_columns
+        ]
+        if keys is not None:
+            taught, reviewed = (
+                keys.to_frame().join(table, KEY, "left", maintain_order="left") for table in self._tables
+            )
+            layers = [taught, *layers, reviewed]
+        found = pl.DataFrame(schema={"topics": IDS, "by_model": pl.Boolean}).clear(len(batch.texts))
+        for layer in layers:
+            by_person = found["topics"].is_not_null() & ~found["by_model"]
+            wins = layer["topics"].is_not_null() & ~(layer["by_model"] & by_person)
+            found = pl.DataFrame([layer[column.name].zip_with(wins, column) for column in found])
+        return found.with_columns(pl.col("by_model").fill_null(False))
+
+    def has_label(self, batch: Batch) -> Bools:
+        """Which rows have a label, be it `(none)`."""
+        return self.labels(batch)["topics"].is_not_null().to_numpy()
 
     def ids(self, batch: Batch) -> Ints:
-        """The user's topic for each row, or `UNFILED` where they gave none."""
-        given = [topic_ids(self.taxonomy, batch.rows[column]) for column in self.columns]
-        if self.by_key:
-            given.append(text_keys(batch.texts).replace_strict(self.by_key, default=UNFILED).to_numpy())
-        ids = np.full(len(batch.texts), UNFILED)
-        for labels in given:
-            ids = np.where(labels == UNFILED, ids, labels)
-        return ids
+        """Each row's first topic, or `UNFILED`."""
+        return self.labels(batch)["topics"].list.first().fill_null(UNFILED).to_numpy()
 
-    def collect(self, corpus: Corpus) -> tuple[Batch, Ints]:
-        """The rows that have a label, and each one's topic."""
-        rows, texts, embeddings, ids = zip(*corpus.map(self._labelled, "Reading the examples"), strict=True)
-        if not sum(map(len, ids)):
+    def collect(self, corpus: Corpus) -> tuple[Batch, Labels]:
+        """The distinct texts that have a label and are not blank, in the order of their keys, and the labels."""
+        batches, parts = zip(*corpus.map(self._labelled, "Reading the examples"), strict=True)
+        votes = pl.concat(parts)
+        if votes.is_empty():
             raise BoxwoodError("No text of the corpus has a label in --examples. Fill some in, or omit it.")
-        vectors = None if embeddings[0] is None else np.concatenate(embeddings)
-        return Batch(pl.concat(rows, how="diagonal_relaxed"), pl.concat(texts), vectors), np.concatenate(ids)
-
-    def _labelled(self, batch: Batch) -> tuple[pl.DataFrame, pl.Series, Floats | None, Ints]:
-        ids = self.ids(batch)
-        rows = np.flatnonzero(ids != UNFILED)
-        embeddings = None if batch.embeddings is None else batch.embeddings[rows]
-        return batch.rows[rows], batch.texts[rows], embeddings, ids[rows]
-
-
-def _reviewed(location: str, taxonomy: Taxonomy) -> dict[str, int]:
-    columns = {"_".join(cells.name.casefold().split()): cells for cells in read_table(location)}
-    # Where the corpus had columns of these names, the file's own are the last, and have a prefix.
-    prefix = next((name.removesuffix(KEY) for name in reversed(columns) if name.endswith(KEY)), "")
-    if not {prefix + ANSWER, prefix + KEY} <= set(columns):
-        raise BoxwoodError(
-            f"{location} lacks the column {ANSWER!r} or {KEY!r}. --examples takes a column of the corpus, "
-            "or a file that `boxwood classify --review` wrote."
+        labels = majority(votes)
+        if absent := len(self.reviewed.topics.keys() - labels.topics.keys()):
+            log.warning(f"{absent:,} of the reviewed texts are not in this corpus, and are left out.")
+        vectors = [batch.embeddings for batch in batches if batch.embeddings is not None]
+        whole = Batch(
+            pl.concat((batch.rows for batch in batches), how="diagonal_relaxed"),
+            pl.concat(batch.texts for batch in batches),
+            np.concatenate(vectors) if vectors else None,
         )
-    answers = zip(columns[prefix + KEY], topic_ids(taxonomy, columns[prefix + ANSWER]).tolist(), strict=True)
-    by_key = {key.strip(): id for key, id in answers if key and id != UNFILED}
-    if not by_key:
-        raise BoxwoodError(f"The column {ANSWER!r} of {location} is empty. Write the right topics there.")
-    return by_key
+        firsts = votes.with_row_index().unique(KEY, keep="first").sort(KEY)["index"]
+        return whole.take(firsts), labels
+
+    def _labelled(self, batch: Batch) -> tuple[Batch, pl.DataFrame]:
+        labels = self.labels(batch)
+        rows = np.flatnonzero(labels["topics"].is_not_null().to_numpy() & ~is_blank(batch.texts))
+        return batch.take(rows), labels[rows].with_columns(text_keys(batch.texts[rows]))
+
+    @cached_property
+    def _reader(self) -> LabelReader:
+        return LabelReader(self.taxonomy)
+
+    @cached_property
+    def _tables(self) -> list[pl.DataFrame]:
+        return [as_table(labels) for labels in (self.taught, self.reviewed)]
+
+
+def as_table(labels: Labels) -> pl.DataFrame:
+    """A row of `text_key`, `topics` and `by_model` for each text."""
+    by_model = [key in labels.by_model for key in labels.topics]
+    schema = {KEY: pl.String, "topics": IDS, "by_model": pl.Boolean}
+    return pl.DataFrame([list(labels.topics), list(labels.topics.values()), by_model], schema, orient="col")
+
+
+def majority(votes: pl.DataFrame) -> Labels:
+    """For each `text_key`, the commonest `topics` that people gave it, or else that a language model did."""
+    ballots: dict[str, dict[bool, list[tuple[int, ...]]]] = {}
+    for key, topics, by_model in votes.select(KEY, "topics", "by_model").drop_nulls().sort(KEY).rows():
+        ballots.setdefault(key, {}).setdefault(by_model, []).append(tuple(topics))
+
+    def winner(cast: list[tuple[int, ...]]) -> tuple[int, ...]:
+        counts = Counter(map(frozenset, cast))
+        # A tie goes by the ids, so that the order of the rows does not matter.
+        return min(cast, key=lambda topics: (-counts[frozenset(topics)], not topics, topics))
+
+    return Labels(
+        {key: winner(cast.get(False) or cast[True]) for key, cast in ballots.items()},
+        frozenset(key for key, cast in ballots.items() if False not in cast),
+    )
+
+
+def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFrame:
+    """The `text_key`, `topics` and `by_model` of each row of a review or audit file, or of such a frame.
+
+    Without `text_key` the file needs the corpus's column of texts, and without a filled `correct_path` a 0/1
+    column for each topic.
+    """
+    table = read_table(source) if isinstance(source, str | os.PathLike) else as_frame(source, None)
+    names = {"_".join(name.casefold().split()): name for name in table.columns}
+    # Where the corpus had columns of these names, the file's own are the last, and have a prefix.
+    ours = (name.removesuffix(end) for end in (KEY, ANSWER) for name in reversed(names) if name.endswith(end))
+    prefix, reader = next(ours, ""), LabelReader(taxonomy)
+    answer, flags = names.get(prefix + ANSWER), reader.flag_columns(table)
+    topics = None if answer is None else reader.column(table[answer])
+    if len(flags) > 1 and (topics is None or topics.null_count() == len(table)):
+        topics = reader.flags(table, flags)
+        _note_flags(flags, taxonomy)
+    has_texts = {name.casefold() for name in corpus.text_columns} <= {c.casefold() for c in table.columns}
+    if topics is None or not (prefix + KEY in names or has_texts):
+        raise BoxwoodError(
+            f"{name_of(source)} lacks the column {ANSWER if topics is None else KEY!r}. "
+            "Give a file that `boxwood classify` wrote with --review or --audit."
+        )
+    if prefix + KEY in names:
+        keys = as_written(table[names[prefix + KEY]]).str.strip_chars().str.to_lowercase()
+    else:
+        keys = _keys(open_corpus(table, text_column=corpus.text_columns))
+    answers = pl.DataFrame({KEY: keys, "topics": topics, "by_model": _by_model(table, prefix + LABELLED_BY)})
+    return answers.filter(pl.col(KEY) != "")
+
+
+def name_of(source: Any) -> str:
+    """A file or a data frame, as a message calls it."""
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "the table"
+
+
+def _is_source(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike | Labels) or hasattr(source, "columns")
+
+
+def _is_label_list(items: list[Any], corpus: Corpus, reader: LabelReader) -> bool:
+    """Whether a list holds a label for each row, rather than the names of columns and files."""
+    if not all(map(_is_source, items)):
+        return True
+    strings = {item for item in items if isinstance(item, str) and item not in corpus.columns}
+    return len(items) > 1 and any(reader.meanings(string.split(";")[0]) for string in strings)
+
+
+def _beside(corpus: Corpus, topics: pl.Series) -> Labels:
+    keys = _keys(corpus)
+    if len(keys) != len(topics):
+        raise BoxwoodError(
+            f"There are {len(keys):,} texts and {len(topics):,} labels. Give each text one, or None."
+        )
+    return majority(pl.DataFrame({KEY: keys, "topics": topics, "by_model": False}))
+
+
+def _keys(corpus: Corpus) -> pl.Series:
+    """Each row's key, or null if it is blank: one blank's label says nothing of the others."""
+    return pl.concat(corpus.map(_keys_of, "Reading the examples"))
+
+
+def _keys_of(batch: Batch) -> pl.Series:
+    return text_keys(batch.texts).set(pl.Series(is_blank(batch.texts)), None)
+
+
+def _by_model(rows: pl.DataFrame, column: str) -> pl.Series:
+    for name in rows.columns:
+        if "_".join(name.casefold().split()) == column:
+            return as_written(rows[name]).str.strip_chars().str.to_lowercase() == MODEL
+    return pl.repeat(False, len(rows), eager=True)
+
+
+def _flag_columns(corpus: Corpus, reader: LabelReader) -> dict[str, int]:
+    found = reader.named_for_topics(corpus.columns)
+    for in_batch in corpus.map(partial(_flags_in, reader), "Reading the examples"):
+        found = {name: id for name, id in found.items() if name in in_batch}
+    return found
+
+
+def _flags_in(reader: LabelReader, batch: Batch) -> Iterable[str]:
+    return reader.flag_columns(batch.rows)
+
+
+def _note_flags(flags: Mapping[str, int], taxonomy: Taxonomy) -> None:
+    log.info(f"The labels are in {len(flags):,} columns of 0 and 1, such as {next(iter(flags))!r}.")
+    covered = {below.id for id in flags.values() for below in taxonomy.subtree(id)}
+    if others := [leaf.path for leaf in taxonomy.leaves if leaf.id not in covered]:
+        log.warning(
+            f"{len(others):,} of the topics, such as {others[0]!r}, have no column of only 0 and 1, "
+            "so no labelled text is taken to be about them."
+        )
