@@ -1,6 +1,7 @@
 """One tree, in each of the ways that people write it."""
 
 import json
+import re
 
 import polars as pl
 import pytest
@@ -51,11 +52,15 @@ FILES = {
 }
 
 
+def outline(tree):
+    return re.sub(r"  \[#\d+\]", "", to_outline(tree))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", FILES)
 def test_files(tmp_path, name, encoding):
     (tmp_path / name).write_bytes(FILES[name].encode(encoding))
-    assert to_outline(read_tree(tmp_path / name)) == OUTLINE
+    assert outline(read_tree(tmp_path / name)) == OUTLINE
 
 
 @pytest.mark.parametrize("source", [OUTLINE, NESTED, RECORDS, read_tree(OUTLINE)])
@@ -79,7 +84,7 @@ def test_the_files_of_josh_and_weshclass(tmp_path):
         for name, text in files.items():
             (tmp_path / folder / name).write_text(text)
         for name in ["", *files]:
-            assert to_outline(read_tree(tmp_path / folder / name)) == OUTLINE
+            assert outline(read_tree(tmp_path / folder / name)) == OUTLINE
 
 
 def test_a_codebook_keeps_codes_and_descriptions(tmp_path):
@@ -96,7 +101,8 @@ def test_a_codebook_keeps_codes_and_descriptions(tmp_path):
 def test_an_exported_tree_offers_its_best_terms_as_seeds(tmp_path):
     found = Taxonomy([Topic(4, None, "top"), Topic(9, 4, "low", terms=tuple("abcdefg"))])
     (tmp_path / "tree.json").write_text(to_json(found))
-    assert to_outline(read_tree(tmp_path / "tree.json")) == to_outline(found) == "top\n  low: a, b, c, d, e\n"
+    assert to_outline(read_tree(tmp_path / "tree.json")) == to_outline(found)
+    assert to_outline(found) == "top  [#4]\n  low: a, b, c, d, e  [#9]\n"
 
 
 @pytest.mark.parametrize(
@@ -127,6 +133,8 @@ def test_names_that_only_look_like_marks():
         "-ve reviews",
         "E. coli",
         "#metoo",
+        "Ward #3",
+        "notes [2]",
         '5" disks',
         "e. coli",
         "I/O errors",
@@ -144,6 +152,8 @@ def test_names_that_only_look_like_marks():
         ("a.txt", "a\n: seed", "line 2: a topic has no name"),
         ("a.txt", 'a\n"b: c', "line 2: a double quote must close"),
         ("a.txt", "\n", "no topics"),
+        ("a.txt", "a [#1]\nb [#2 #1]", "line 2: the id #1 stands twice"),
+        ("a.txt", "a\nb [#12345678901]", "line 2: #12345678901 is no topic's id"),
         ("a.txt", "".join(f"{' ' * depth}a\n" for depth in range(40)), "line 33: a tree can have 32 levels"),
         ("a.txt", "".join(f"t{number}\n" for number in range(10_001)), "can have 10,000 topics"),
         ("a.json", '{"a": [],\n"b" []}', "line 2: this is not valid JSON"),
@@ -170,7 +180,8 @@ def test_a_malformed_tree_gets_its_place_and_cause(tmp_path, name, text, message
         read_tree(tmp_path / name)
 
 
-WORDS = (st.text(max_size=6) | st.text('ao1. -#:,"“”\\\t•)', max_size=5)).filter(str.strip)
+PIECES = st.lists(st.sampled_from([*'ao1. -#:,"“”\\\t•)[]', "[#1]"]), max_size=5).map("".join)
+WORDS = (st.text(max_size=6) | PIECES).filter(str.strip)
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -188,4 +199,6 @@ def test_any_tree_survives_its_outline(rows):
         for id, (name, seeds, parent) in enumerate(rows, 1)
     )
     again = read_tree(to_outline(tree))
-    assert [(t.path, t.seeds, t.excluded) for t in again] == [(t.path, t.seeds, t.excluded) for t in tree]
+    assert [(t.id, t.path, t.seeds, t.excluded) for t in again] == [
+        (t.id, t.path, t.seeds, t.excluded) for t in tree
+    ]

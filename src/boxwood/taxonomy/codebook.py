@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 
 from boxwood.progress import log
-from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_words
+from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_ids, split_words
 from boxwood.taxonomy.paths import Names, add_paths, split_paths
 from boxwood.taxonomy.tree import MAX_DEPTH
 
@@ -113,7 +113,9 @@ def _fields(name: str, row: Row, coded: bool) -> Fields:
     keywords, listed, terms = (split_words(row.get(role, "")) for role in ("seeds", "excluded", "terms"))
     seeds, excluded = seeds_and_excluded(keywords, listed)
     code = row.get("code", "") if coded else ""
-    return Fields(name, seeds or terms[:TERMS_AS_SEEDS], code, row.get("description", ""), excluded)
+    # Only an exported table's ids are a model's. Other codebooks number their topics as they like.
+    ids = split_ids(row["id"]) if {"id", "path", "terms"} <= row.keys() else []
+    return Fields(name, seeds or terms[:TERMS_AS_SEEDS], code, row.get("description", ""), excluded, ids)
 
 
 def _codes_are_names(rows: dict[str, Row], levels: list[str]) -> bool:

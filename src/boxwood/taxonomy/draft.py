@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple, NoReturn
 
 from boxwood.errors import BoxwoodError
@@ -11,6 +13,8 @@ from boxwood.taxonomy.tree import MAX_DEPTH, MAX_TOPICS, Taxonomy, Topic
 SEED_SEPARATORS = ",;，；、\n"
 TERMS_AS_SEEDS = 5
 """How many of a discovered topic's terms stand in for the seeds that it does not have."""
+
+MAX_ID = 999_999
 
 MINUS = re.compile(r"[-−–](?=[^\W\d]|[\"“])")
 """Before a keyword it excludes the word, as in a search engine. Before a digit or a space it does not."""
@@ -24,6 +28,13 @@ class Fields(NamedTuple):
     code: str = ""
     description: str = ""
     excluded: Sequence[str] = ()
+    ids: Sequence[int] = ()
+    """Those that an export put beside the topic, or that the user put together to merge topics."""
+
+
+def split_ids(text: str) -> list[int]:
+    """The ids in "#4 #7", "4, 7" or a spreadsheet's "4.0"."""
+    return [int(id) for id in re.findall(r"(\d{1,20})(?:\.0\b)?", text)]
 
 
 def split_words(text: str) -> list[str]:
@@ -50,6 +61,8 @@ class Draft:
         """Where the reader is, such as "line 3", for messages."""
         self._topics: dict[tuple[int | None, str], Topic] = {}
         self._levels: dict[int | None, int] = {None: 0}
+        self._owners: dict[int, int] = {}
+        """For each written id, the topic that it stands beside."""
 
     def refuse(self, problem: str) -> NoReturn:
         raise BoxwoodError(f"{self.source}{self.place and ', '}{self.place}: {problem}")
@@ -73,6 +86,13 @@ class Draft:
             self.refuse(f"a tree can have {MAX_DEPTH} levels, and this one has more.")
         id = len(self._topics) + 1
         self._levels[id] = self._levels[parent] + 1
+        for written in fields.ids:
+            if not 0 < written <= MAX_ID:
+                self.refuse(f"#{written} is no topic's id. Correct it, or remove it.")
+            if self._owners.setdefault(written, id) != id:
+                self.refuse(
+                    f"the id #{written} stands twice. Keep it beside one topic; a new one needs none."
+                )
         seeds, excluded = (
             tuple(dict.fromkeys(filter(str.strip, words))) for words in (fields.seeds, fields.excluded)
         )
@@ -92,7 +112,16 @@ class Draft:
         if not self._topics:
             self.place = ""
             self.refuse("there are no topics. Write one on each line, with children indented.")
-        return Taxonomy(self._topics.values())
+        written: dict[int, tuple[int, ...]] = {}
+        for id, owner in self._owners.items():
+            written[owner] = (*written.get(owner, ()), id)
+        # A topic has its written id, so that the file goes on fitting a model that is mined from it.
+        fresh = count(max(self._owners, default=0) + 1)
+        ids: dict[int | None, int] = {
+            t.id: written[t.id][0] if t.id in written else next(fresh) for t in self._topics.values()
+        }
+        topics = [replace(t, id=ids[t.id], parent=ids.get(t.parent)) for t in self._topics.values()]
+        return Taxonomy(topics, next(fresh), {own[0]: own for own in written.values()})
 
     def add_linked(self, rows: Iterable[tuple[str, str, str, Fields]]) -> None:
         """Add topics given, in any order, as (place, key, parent's key or "", fields)."""

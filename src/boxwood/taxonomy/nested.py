@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_words
+from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_ids, split_words
 
 _SEEDS = ("seeds", "keywords")
 _EXCLUDED = ("exclude", "excluded", "excludes")
@@ -124,7 +124,9 @@ def _fields(name: Any, own: Mapping[str, Any], draft: Draft) -> Fields:
     )
     seeds, excluded = seeds_and_excluded(keywords, listed)
     seeds = seeds or _words(own.get("terms"), draft)[:TERMS_AS_SEEDS]
-    return Fields(_text(name), seeds, _text(own.get("code")), _text(own.get("description")), excluded)
+    # Only an exported node's id is a model's. Other files number their topics as they like.
+    ids = split_ids(str(own.get("id"))) if {"path", "size"} <= own.keys() else []
+    return Fields(_text(name), seeds, _text(own.get("code")), _text(own.get("description")), excluded, ids)
 
 
 def _words(value: Any, draft: Draft) -> list[str]:

@@ -1,4 +1,4 @@
-"""The indented outline: a topic on each line, as `name` or `name: seed, seed, -excluded`."""
+"""The indented outline: a topic on each line, as `name` or `name: seed, seed, -excluded  [#id]`."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from boxwood.progress import log
-from boxwood.taxonomy.draft import MINUS, SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields
+from boxwood.taxonomy.draft import MINUS, SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields, split_ids
 from boxwood.taxonomy.paths import add_paths, split_paths
 from boxwood.taxonomy.tree import Taxonomy
 
@@ -18,6 +18,8 @@ _RULE = re.compile(r"[-=*_]{3,}|```\w*")
 _BRANCH = re.compile(r"^[\s│├└─]*[├└]─*")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _QUOTED = r'"(?:[^"\\]|\\.)*"|“[^”]*”'
+_IDS = re.compile(r"\[ *#[ #]*\d[\d\s#,;+&]*\]")
+"""A bare #3 may be part of a name, as in "Ward #3"."""
 _NAME = re.compile(rf'({_QUOTED})\s*(?:[:：]|$)|([^:："][^:：]*|)(?:[:：]|$)')
 _SEED = re.compile(
     rf"\s*(?P<minus>{MINUS.pattern})?(?:({_QUOTED})\s*|([^{SEED_SEPARATORS}]*))(?:[{SEED_SEPARATORS}]|$)"
@@ -25,7 +27,7 @@ _SEED = re.compile(
 
 
 def to_outline(taxonomy: Taxonomy) -> str:
-    """The tree with each topic's seeds, or else its best terms as seeds, ready to be edited and mined."""
+    """The tree with each topic's id and its seeds, or else its best terms as seeds, ready to be edited and mined."""
     # Without indents, names that hold these could pass for paths.
     lines, marks = [], ":：" if taxonomy.depth > 1 else ":：/>%"
     for topic in taxonomy:
@@ -36,7 +38,8 @@ def to_outline(taxonomy: Taxonomy) -> str:
                 *(f"-{_seed(word, quoted=not word[0].isalpha())}" for word in topic.excluded),
             ]
         )
-        lines.append(f"{'  ' * (topic.level - 1)}{_written(topic.name, marks)}{listed and ': '}{listed}\n")
+        name = _written(topic.name, marks)
+        lines.append(f"{'  ' * (topic.level - 1)}{name}{listed and ': '}{listed}  [#{topic.id}]\n")
     return "".join(lines)
 
 
@@ -49,7 +52,7 @@ def _written(text: str, separators: str, quoted: bool = False) -> str:
         pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE, _BRANCH)
     )
     bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, *'"“*'}
-    return text if bare and not marked else json.dumps(text, ensure_ascii=False)
+    return text if bare and not marked and "[" not in text else json.dumps(text, ensure_ascii=False)
 
 
 def read_outline(text: str, draft: Draft) -> None:
@@ -77,19 +80,35 @@ def _are_paths(lines: list[tuple[str, str]]) -> bool:
     """Whether lines without indents or quotes share a parent. "AI/ML" and "I/O errors" are names."""
     if len({indent for indent, _ in lines}) != 1 or any(line.startswith(('"', "“")) for _, line in lines):
         return False
-    tops = [path[0] for path in set(split_paths([line.partition(":")[0] for _, line in lines]))]
+    tops = [
+        path[0] for path in set(split_paths([_without_ids(line)[0].partition(":")[0] for _, line in lines]))
+    ]
     return any(count > 1 and (len(top) > 2 or not top.isascii()) for top, count in Counter(tops).items())
 
 
 def _parsed(line: str, code: str, number: int, draft: Draft) -> Fields:
     draft.place = f"line {number}"
+    line, ids = _without_ids(line)
     if bold := _BOLD.match(line):
         line = bold[1] + line[bold.end() :]
     name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
     words = list(_SEED.finditer(line, name.end()))
     seeds = [_unquoted(word, draft) for word in words if not word["minus"]]
     excluded = [_unquoted(word, draft) for word in words if word["minus"]]
-    return Fields(_unquoted(name, draft), seeds, code, excluded=excluded)
+    return Fields(_unquoted(name, draft), seeds, code, excluded=excluded, ids=ids)
+
+
+def _without_ids(line: str) -> tuple[str, list[int]]:
+    """The line without its ids, which editing may have left anywhere outside quotes; and the ids."""
+    kept, ids, named = [], [], False
+    for number, piece in enumerate(re.split(f"({_QUOTED}|{_IDS.pattern})", line)):
+        if _IDS.fullmatch(piece):
+            ids += split_ids(piece)
+            kept[-1:] = [kept[-1].rstrip(), "," * named]
+        else:
+            named = named or (number % 2 == 0 and bool(re.search("[:：]", piece)))
+            kept.append(piece)
+    return "".join(kept).strip(), ids
 
 
 def _unquoted(match: re.Match[str], draft: Draft) -> str:

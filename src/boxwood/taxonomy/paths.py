@@ -37,6 +37,7 @@ def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
             old.code or new.code,
             old.description or new.description,
             [*old.excluded, *new.excluded],
+            [*old.ids, *new.ids],
         )
     ids: dict[Names, int | None] = {(): None}
     for path, draft.place in places.items():

@@ -59,7 +59,14 @@ def escape(name: str) -> str:
 class Taxonomy:
     """Topics in outline order, without the root. Index it by id, by path, or by a name that only one has."""
 
-    def __init__(self, topics: Iterable[Topic], next_id: int = 1) -> None:
+    def __init__(
+        self,
+        topics: Iterable[Topic],
+        next_id: int = 1,
+        written_ids: Mapping[int, tuple[int, ...]] | None = None,
+    ) -> None:
+        self.written_ids = written_ids or {}
+        """In a tree that was exported, edited and read again: the ids beside each topic. Several are a merge."""
         given = list(topics)
         if len(given) > MAX_TOPICS:
             raise BoxwoodError(f"A tree can have {MAX_TOPICS:,} topics, and this one has {len(given):,}.")
@@ -151,7 +158,8 @@ class Taxonomy:
 
     def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Taxonomy":
         """The tree with new values in some topics' fields, such as `{4: {"name": "space"}}`."""
-        return Taxonomy((replace(topic, **changes.get(topic.id, {})) for topic in self), self.next_id)
+        topics = (replace(topic, **changes.get(topic.id, {})) for topic in self)
+        return Taxonomy(topics, self.next_id, self.written_ids)
 
     def __repr__(self) -> str:
         return "\n".join(
