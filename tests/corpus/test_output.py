@@ -5,7 +5,15 @@ import openpyxl
 import polars as pl
 import pytest
 
-from boxwood.corpus import beside, open_corpus, partition, read_table, write_batches, write_table
+from boxwood.corpus import (
+    beside,
+    open_corpus,
+    partition,
+    read_table,
+    write_batches,
+    write_table,
+    write_workbook,
+)
 from boxwood.errors import BoxwoodError
 from boxwood.files import check_output, writing
 
@@ -109,3 +117,27 @@ def test_bad_outputs_are_refused_before_any_work(tmp_path):
         check_output(tmp_path / "missing" / "out.csv")
     with pytest.raises(BoxwoodError, match="does not say what to write"):
         write_table([TABLE], tmp_path / "out.doc")
+
+
+def test_excel_offers_hundreds_of_long_choices(tmp_path):
+    paths = [f"=a long name, with a comma/and a longer one below it {number}" for number in range(700)]
+    table = TABLE.with_columns(correct_path=pl.lit(None, pl.String))
+    write_table([table], tmp_path / "audit.xlsx", choices={"correct_path": paths})
+    book = openpyxl.load_workbook(tmp_path / "audit.xlsx")
+    (offer,) = book.active.data_validations.dataValidation
+    title, cells = offer.formula1.split("!")
+    assert (str(offer.sqref), book[title].sheet_state) == ("C2:C4", "hidden")
+    assert [(cell.value, cell.data_type) for (cell,) in book[title][cells]] == [(path, "s") for path in paths]
+    assert read_table(tmp_path / "audit.xlsx").rows() == table.rows()
+
+
+def test_a_workbook_has_a_sheet_for_each_table_and_a_type_for_each_cell(tmp_path):
+    moment = datetime.datetime(2024, 5, 1, 12, 30, 15)
+    row = [1, 1e-12, True, moment, moment.time(), " a < b & c\r\n", None]
+    as_text = [2**62 + 1, float("inf"), datetime.date(1850, 1, 2)]
+    figures = pl.DataFrame([row + as_text], orient="row")
+    write_workbook({"By a/b": figures, "by a:b": TABLE, "None": TABLE[:0]}, tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx", read_only=True)
+    assert book.sheetnames == ["By a b", "by a b 2", "None"]
+    assert list(book.active.values)[1:] == [(*row, *map(str, as_text))]
+    assert list(book["by a b 2"].values) == [("id", "text"), *TABLE.rows()]

@@ -6,7 +6,7 @@ from boxwood.corpus.output import beside, write_batches
 from boxwood.corpus.partition import Batch
 from boxwood.corpus.sample import Sample
 from boxwood.corpus.sources import open_corpus, read_table
-from boxwood.corpus.writers import write_table
+from boxwood.corpus.writers import write_table, write_workbook
 
 __all__ = [
     "Batch",
@@ -18,4 +18,5 @@ __all__ = [
     "read_text",
     "write_batches",
     "write_table",
+    "write_workbook",
 ]

@@ -1,8 +1,7 @@
 """Tables are written as they are made, in the format that the extension names."""
 
-import gzip
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain
@@ -10,59 +9,84 @@ from typing import IO, Any
 
 import polars as pl
 
+from boxwood.corpus.cells import MIXED, as_json, json_of, text_of, without_mixed
 from boxwood.corpus.formats import extension
-from boxwood.corpus.records import as_string
+from boxwood.corpus.xlsx import Choices, write_xlsx
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, writing
 
-_EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
-_FORMULA = r"^\s*[=+\-@].*[\w(]|^\s*=."
+_FORMULA = r"(?s)^\s*[=+\-@].*[\w(]|^\s*=."
 _NUMBER = r"^\s*[-+]\p{Sc}?\s?[\d.,]+([eE][-+]?\d+)?\s?[%\p{Sc}]?\s*$"
+_CONTROL = r"[\p{Cc}&&[^\t\n]]"
+_STREAMS = ("-", "/dev/stdout", "/dev/null")
 
 
-def write_table(frames: Iterable[pl.DataFrame], location: Location) -> None:
-    """Write one or more frames of the same columns as one table, whole or not at all. `-` gets CSV."""
+def table_kind(location: Location) -> str:
+    """The extension that says how a table is written there, such as ".csv" for `out.csv.gz` or `-`."""
     name = str(location)
     packed = extension(name) == ".gz"
-    kind = ".csv" if name in ("-", "/dev/stdout", "/dev/null") else extension(name[:-3] if packed else name)
+    kind = ".csv" if name in _STREAMS else extension(name[:-3] if packed else name)
     if kind not in _WRITERS or (packed and kind in (".xlsx", ".parquet")):
         raise BoxwoodError(f"The name {name} does not say what to write. End it in {', '.join(_WRITERS)}.")
+    return kind
+
+
+def write_table(frames: Iterable[pl.DataFrame], location: Location, choices: Choices | None = None) -> None:
+    """Write one or more frames of the same columns as one table, whole or not at all. `-` gets CSV.
+
+    In Excel, each column in `choices` offers its values as a drop-down list. Other formats have none.
+    """
+    write = _WRITERS[table_kind(location)]
+    if write is _excel:
+        write = partial(_excel, choices=choices)
+    if str(location) in _STREAMS and sys.stdout.isatty():
+        write = partial(write, on_screen=True)  # type: ignore[call-arg]
     with (
         writing(location) as file,
-        gzip.GzipFile("", "wb", 6, file, 0) if packed else nullcontext(file) as sink,
+        _packing(file) if extension(str(location)) == ".gz" else nullcontext(file) as sink,
     ):
-        _WRITERS[kind](iter(frames), sink)
+        write(iter(frames), sink)
 
 
-def _delimited(separator: str, frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
-    for number, frame in enumerate(frames):
-        rows = pl.DataFrame({str(position): _defused(_flat(column)) for position, column in enumerate(frame)})
-        if not number:
-            names = pl.DataFrame([_defused(pl.Series(frame.columns)).to_list()], orient="row")
-            file.write(names.write_csv(separator=separator, include_header=False).encode())
+def write_workbook(sheets: Mapping[str, pl.DataFrame], location: Location) -> None:
+    """Write an Excel workbook with a sheet for each frame, whole or not at all."""
+    if extension(str(location)) != ".xlsx":
+        raise BoxwoodError(f"Only a workbook holds several tables. End the name {location} in .xlsx.")
+    with writing(location) as file:
+        write_xlsx({title: [frame] for title, frame in sheets.items()}, file, {})
+
+
+def _packing(file: IO[bytes]) -> Any:
+    from isal.igzip import IGzipFile
+
+    return IGzipFile("", "wb", fileobj=file, mtime=0)
+
+
+def _delimited(
+    separator: str, frames: Iterator[pl.DataFrame], file: IO[bytes], on_screen: bool = False
+) -> None:
+    def write(columns: Iterable[pl.Series]) -> None:
+        rows = pl.DataFrame({str(position): _defused(column) for position, column in enumerate(columns)})
+        if on_screen:
+            # A terminal would obey an escape sequence.
+            rows = rows.with_columns(pl.col(pl.String).str.replace_all(_CONTROL, " "))
         file.write(rows.write_csv(separator=separator, include_header=False).encode())
+
+    for number, frame in enumerate(frames):
+        if not number:
+            write(pl.Series([name]) for name in frame.columns)
+        write(frame)
 
 
 def _defused(column: pl.Series) -> pl.Series:
     """Texts that a spreadsheet would run as formulas, with the apostrophe that tells it not to."""
-    if column.dtype != pl.String:
+    if column.dtype.is_numeric():
         return column
     # Polars would take a name such as "^x$" for a pattern.
-    column = column.alias("")
-    suspects = column.str.contains(f"(?s){_FORMULA}").arg_true()
-    runs = suspects.filter(~column[suspects].str.contains(_NUMBER))
-    return column.scatter(runs, "'" + column[runs]) if len(runs) else column
-
-
-def _flat(column: pl.Series) -> pl.Series:
-    """A column that fits in cells: lists and objects become JSON."""
-    if column.dtype.is_nested() or column.dtype == pl.Object:
-        return pl.Series(column.name, map(as_string, column.to_list()), pl.String)
-    if column.dtype == pl.Binary:
-        return column.bin.encode("base64")
-    if column.dtype == pl.Duration:
-        return column.dt.to_string()
-    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
+    texts = text_of(column.alias(""))
+    suspects = texts.str.contains(_FORMULA).arg_true()
+    runs = suspects.filter(~texts[suspects].str.contains(_NUMBER)) if len(suspects) else suspects
+    return texts.scatter(runs, "'" + texts[runs]) if len(runs) else texts
 
 
 def _json_lines(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
@@ -78,65 +102,24 @@ def _json_list(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
 
 
 def _json(frame: pl.DataFrame) -> str:
-    return frame.with_columns(pl.col(pl.Binary).bin.encode("base64")).write_ndjson()
+    if not any(kind in (MIXED, pl.Binary, pl.Object) for kind in frame.dtypes):
+        return frame.write_ndjson()
+    fields = [pl.lit(f"{as_json(column.name)}:") + pl.lit(json_of(column)) for column in frame]
+    return pl.select(("{" + pl.concat_str(fields, separator=",") + "}\n").str.join()).item()
 
 
 def _parquet(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
     from pyarrow.parquet import ParquetWriter
 
-    first = next(frames).to_arrow()
+    tables = (without_mixed(frame).to_arrow() for frame in frames)
+    first = next(tables)
     with ParquetWriter(file, first.schema, compression="zstd") as writer:
-        for table in chain([first], map(pl.DataFrame.to_arrow, frames)):
+        for table in chain([first], tables):
             writer.write_table(table.cast(first.schema))
 
 
-def _excel(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
-    from xlsxwriter import Workbook
-
-    # Rows wait in a scratch file, which XlsxWriter removes only if it finishes.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        workbook = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet, first = workbook.add_worksheet(), next(frames)
-        bold = workbook.add_format({"bold": True})
-        for position, name in enumerate(first.columns):
-            sheet.write_string(0, position, name, bold)
-            sheet.set_column(position, position, 30 if first[name].dtype == pl.String else 18)
-        row = 0
-        for frame in chain([first], frames):
-            if row + frame.height >= _EXCEL_ROWS:
-                raise BoxwoodError(f"Excel holds only {_EXCEL_ROWS:,} rows. Write a .csv or .parquet file.")
-            columns, writers = zip(*(_cells(_flat(column), workbook, sheet) for column in frame), strict=True)
-            for values in zip(*columns, strict=True):
-                row += 1
-                for position, value in enumerate(values):
-                    if value is not None:
-                        writers[position](row, position, value)
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, row, first.width - 1)
-        workbook.close()
-
-
-def _cells(column: pl.Series, workbook: Any, sheet: Any) -> tuple[list[Any], Callable[[int, int, Any], Any]]:
-    """A column's values, and how to write one. A string is always typed as text, never as a formula."""
-    kind = column.dtype
-    # Excel keeps 15 digits, which would garble a long id.
-    if kind.is_numeric() and (column.cast(pl.Float64).abs() < 1e15).all():
-        exact = column.cast(pl.String).cast(pl.Float64)
-        return exact.to_list(), sheet.write_number
-    if kind == pl.Boolean:
-        return column.to_list(), sheet.write_boolean
-    if kind in (pl.Date, pl.Datetime) and not getattr(kind, "time_zone", None):
-        shown = workbook.add_format(
-            {"num_format": "yyyy-mm-dd" if kind == pl.Date else "yyyy-mm-dd hh:mm:ss"}
-        )
-        return column.to_list(), partial(sheet.write_datetime, cell_format=shown)
-    strings = column.cast(pl.String).alias("")
-    if (strings.str.len_chars() > _EXCEL_CELL).any():
-        raise BoxwoodError(
-            f"A text in {column.name!r} is longer than the {_EXCEL_CELL:,} characters of an Excel cell, "
-            "and would be cut. Write a .csv or .parquet file."
-        )
-    return strings.to_list(), sheet.write_string
+def _excel(frames: Iterator[pl.DataFrame], file: IO[bytes], choices: Choices | None = None) -> None:
+    write_xlsx({"Sheet1": frames}, file, choices or {})
 
 
 _WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Any], None]] = {
