@@ -1,9 +1,15 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import settings
 
 import boxwood
+from boxwood.encoders import choose_encoder, minilm
+from boxwood.errors import BoxwoodError
 
+os.environ["BOXWOOD_ENCODER"] = "none"
+os.environ.pop("BOXWOOD_CACHE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -20,6 +26,14 @@ SHARED = {
     "sport": "sport match player tournament coach",
     "food": "food tasty recipe kitchen sweet",
 }
+
+
+@pytest.fixture(scope="session")
+def default_encoder():
+    try:
+        return choose_encoder(minilm.NAME, "en")
+    except BoxwoodError:
+        pytest.skip("The default encoder could not be fetched.")
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from boxwood.boxtm.settings import Settings
 from boxwood.boxtm.warm import train_from_clusters
 from boxwood.corpus import Corpus, Sample
 from boxwood.devices import check_device
+from boxwood.encoders import Encoder, choose_encoder
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
 from boxwood.model.model import features_to_learn_from
@@ -21,7 +22,6 @@ from boxwood.model.scorer import inverse_frequency
 from boxwood.model.terms import TERMS, choose_terms, with_ranked_terms
 from boxwood.progress import log
 from boxwood.text import Documents, TextSettings, Tokenizer, learn_tokenizer
-from boxwood.text.encoder import Encoder
 
 JUDGED = 20_000
 """Documents enough to tell which terms go together."""
@@ -33,7 +33,7 @@ def discover(corpus: Corpus, settings: Settings, text: TextSettings, encoder: st
         sample = corpus.sample(settings.sample_size, settings.seed)
         if settings.recipe == "paper" and (encoder or sample.embeddings is not None):
             raise BoxwoodError("The paper's recipe has no use for embeddings. Leave out one or the other.")
-        pretrained = Encoder(encoder, settings.device, download=True) if encoder else None
+        pretrained = choose_encoder(encoder, None, settings.device)
         model = fit(*learn_tokenizer(sample.texts, text), sample, settings, corpus, pretrained)
     taxonomy = model.taxonomy
     log.info(

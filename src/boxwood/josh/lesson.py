@@ -10,6 +10,7 @@ from scipy.sparse import vstack
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.columns import as_strings
+from boxwood.encoders import Encoder
 from boxwood.josh.categories import Categories
 from boxwood.josh.edits import Edits
 from boxwood.josh.guidance import Guidance
@@ -18,7 +19,6 @@ from boxwood.model.examples import Examples, text_keys
 from boxwood.model.model import best_outputs, embed
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Tokenizer
-from boxwood.text.encoder import Encoder
 
 Labels = str | Sequence[str] | pl.Series
 """Columns of the corpus or review files, by name; or a series with a label, or a blank, for each row."""

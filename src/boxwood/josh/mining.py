@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from boxwood import parallel
 from boxwood.corpus import Corpus
 from boxwood.devices import check_device
+from boxwood.encoders import choose_encoder
 from boxwood.errors import BoxwoodError
 from boxwood.josh import notices
 from boxwood.josh.categories import Categories, wording
@@ -25,7 +26,6 @@ from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Documents, TextSettings, learn_tokenizer
-from boxwood.text.encoder import Encoder
 
 MOST_CATEGORIES = 2000
 """A model holds a weight for each term and category, and several such tables are in use at once."""
@@ -56,7 +56,7 @@ def mine(
                 "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
                 "or an earlier model."
             )
-        pretrained = Encoder(encoder, settings.device, download=True) if encoder else None
+        pretrained = choose_encoder(encoder, None, settings.device)
         edits = Edits.between(start.taxonomy, tree) if start else None
         if start and edits:
             tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text

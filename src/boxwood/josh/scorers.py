@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from boxwood.arrays import Bools, Floats, unit
+from boxwood.encoders import Encoder
 from boxwood.josh import vmf
 from boxwood.josh.categories import Categories
 from boxwood.josh.classifier import ENCODED, ON_SPHERE, self_train
@@ -14,7 +15,6 @@ from boxwood.josh.names import Names
 from boxwood.josh.space import Space, placed, projection
 from boxwood.model import Scorer
 from boxwood.model.scorer import tf_idf
-from boxwood.text.encoder import Encoder
 
 
 def vmf_scorer(lesson: Lesson, idf: Floats, embedding: Embedding) -> Scorer:

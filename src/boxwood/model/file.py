@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from boxwood.encoders import Encoder
 from boxwood.files import Location, writing
 from boxwood.model.geometry import Boxes, Sphere
 from boxwood.model.model import Model
@@ -15,7 +16,6 @@ from boxwood.model.scorer import UNFILED, Scorer
 from boxwood.model.tally import Tally
 from boxwood.taxonomy.stored import FORMAT_VERSION, read_archive, taxonomy_in
 from boxwood.text import Tokenizer
-from boxwood.text.encoder import Encoder
 
 GEOMETRIES = {geometry.kind: geometry for geometry in (Boxes, Sphere)}
 

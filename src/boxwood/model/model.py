@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints, softmax
 from boxwood.corpus import Batch, Corpus, Sample
+from boxwood.encoders import Encoder
 from boxwood.errors import BoxwoodError
 from boxwood.model.geometry import Geometry
 from boxwood.model.labels import Labels
@@ -20,7 +21,6 @@ from boxwood.model.tally import Tally
 from boxwood.parallel import each
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Documents, Tokenizer
-from boxwood.text.encoder import Encoder
 
 FEWEST_TEXTS = 4
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from boxwood.encoders import Encoder, choice, choose_encoder, minilm
 from boxwood.errors import BoxwoodError
-from boxwood.text.encoder import Encoder
 
 library = pytest.importorskip("sentence_transformers")
 
@@ -44,7 +44,7 @@ def test_an_absent_model_is_not_fetched(monkeypatch):
 
     monkeypatch.setattr("socket.getaddrinfo", refuse)
     monkeypatch.setattr("socket.socket.connect", refuse)
-    with pytest.raises(BoxwoodError, match="hf download nobody/absent-model"):
+    with pytest.raises(BoxwoodError, match="boxwood fetch nobody/absent-model"):
         Encoder("nobody/absent-model").embed(pl.Series(["lion"]))
     assert not attempts
 
@@ -60,4 +60,40 @@ def test_an_encoders_own_code_is_never_run(folder, tmp_path):
 
 def test_a_folder_is_recorded_by_its_whole_path(folder, monkeypatch):
     monkeypatch.chdir(folder)
-    assert Encoder(".", download=True).name == folder
+    assert choose_encoder(".", "en").name == folder
+
+
+def test_other_weights_under_the_same_name_are_refused(folder):
+    recorded = choose_encoder(folder, "en")
+    assert recorded.embed(pl.Series(["lion"])).any()
+    with pytest.raises(BoxwoodError, match="other weights"):
+        Encoder(folder, fingerprint="0" * 64).embed(pl.Series(["lion"]))
+
+
+def test_e5_gets_its_prefix(folder, tmp_path):
+    assert choose_encoder(str(shutil.copytree(folder, tmp_path / "e5-small-v2")), "en").prefix == "query: "
+    assert choose_encoder(folder, "en").prefix == ""
+
+
+def test_without_a_network_the_default_goes_on_and_says_so(monkeypatch, caplog):
+    monkeypatch.delenv("BOXWOOD_ENCODER")
+    monkeypatch.setitem(choice.DEFAULTS, minilm.NAME, ("0" * 40, 24))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert choose_encoder("auto", "en") is None
+    assert "boxwood fetch" in caplog.text
+
+
+def test_the_cache_gives_the_same_vectors_without_encoding_again(folder, tmp_path, monkeypatch):
+    encoder, texts = Encoder(folder), pl.Series(["lion", "zebra lion", "lion"])
+    plain = encoder.embed(texts)
+    monkeypatch.setenv("BOXWOOD_CACHE", str(tmp_path / "cache"))
+    encoder.embed(texts)
+    monkeypatch.setattr(encoder.loaded(), "encode", None)
+    assert np.array_equal(encoder.embed(texts), plain)
+
+
+def test_the_default_encoder_knows_synonyms_whatever_the_batch(default_encoder):
+    texts = pl.Series(["My card has not come", "Still waiting for the new card", "The soup was cold"])
+    vectors = default_encoder.embed(texts)
+    assert vectors[0] @ vectors[1] > 0.5 > 0.2 > vectors[0] @ vectors[2]
+    assert np.array_equal(default_encoder.embed(texts[:1])[0], vectors[0])
