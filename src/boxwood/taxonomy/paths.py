@@ -1,5 +1,6 @@
 """Topics given by their paths, in a codebook or in a list. A parent need not have a row of its own."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
@@ -13,8 +14,13 @@ Names = tuple[str, ...]
 def split_paths(paths: Sequence[str]) -> list[Names]:
     """`science > space` or, if none is written so, `science/space`."""
     arrows = any(" > " in path for path in paths)
-    split = (path.split(" > ") if arrows else map(unquote, path.strip("/").split("/")) for path in paths)
-    return [tuple(name.strip() for name in names) for names in split]
+    split = (path.split(" > ") if arrows else path.strip("/").split("/") for path in paths)
+    return [tuple(_unescaped(name).strip() for name in names) for names in split]
+
+
+def _unescaped(name: str) -> str:
+    """Only what Boxwood escapes is read back, so that "50%de" stays as it is."""
+    return re.sub("%(2F|25|3B)", lambda escape: unquote(escape[0]), name, flags=re.IGNORECASE)
 
 
 def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
