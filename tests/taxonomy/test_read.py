@@ -98,6 +98,72 @@ def test_a_codebook_keeps_codes_and_descriptions(tmp_path):
     assert read_tree(table) == read_tree(tmp_path / "book.xlsx")
 
 
+@pytest.mark.parametrize(
+    ("upper", "lower"),
+    [
+        ("Theme", "Sub-theme"),
+        ("Theme", "Code"),
+        ("Code", "Subcode"),
+        ("Product", "Sub-product"),
+        ("Ticket category", "Subcategory"),
+        ("Category", "Name"),
+        ("Group", "Label"),
+        ("Domain", "Intent"),
+        ("Level 1 name", "Level 2 name"),
+        ("Hauptkategorie", "Unterkategorie"),
+        ("Parent", "Child"),
+    ],
+)
+def test_only_level_columns_are_levels_wherever_they_stand(upper, lower):
+    levels = {upper: ["orders", "orders", "account"], lower: ["delivery", "billing", "login"]}
+    others = {
+        "Coder name": ["Ann", "Bob", "Ann"],
+        "Priority level": ["high", "low", "low"],
+        "Age group": "all",
+        "Owner": ["post", "finance", "web"],
+        "Colour code": ["red", "blue", "green"],
+        "Inclusion criteria": ["Late parcels", "Any invoice", "Passwords"],
+    }
+    for columns in (levels | others, others | levels, dict(reversed((levels | others).items()))):
+        tree = read_tree(pl.DataFrame(columns))
+        assert [topic.path for topic in tree.leaves] == ["orders/delivery", "orders/billing", "account/login"]
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("Code,Definition,Owner\npost,Why,Ann\nbills,Why,Bob", "post bills"),
+        ("Code,Issue,Owner\nPO,post,Ann\nBI,bills,Bob", "post bills"),
+        ("Code,Issue,Owner\n1,post,Ann\n2,bills,Bob", "post bills"),
+        ("Code,Keywords\n1,post\n2,bills", "1 2"),
+        ("Topic,Label,Risk category\npost,Post,low\nbills,Bills,low", "post bills"),
+        ("Area,Issue,Owner,Keywords\na,post,Ann,\na,bills,Bob,", "a/post a/bills"),
+        ("Category,Subcategory,Topic\na,b,post\na,b,bills", "a/b/post a/b/bills"),
+        ("Theme,Keyword,Added by\npost,van,Ann\npost,late,Bob", "post"),
+        ("seeds,Keywords,Theme\nvan,late,post", "post"),
+        ("Code,Memo\na > post,Why\na > bills,", "a/post a/bills"),
+    ],
+)
+def test_the_levels_of_other_codebooks(tmp_path, text, paths):
+    (tmp_path / "book.csv").write_text(text)
+    assert [topic.path for topic in read_tree(tmp_path / "book.csv").leaves] == paths.split()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("namespace", ['xmlns="urn:QDA-XML:codebook:1.0"', ""])
+def test_a_refi_qda_codebook(tmp_path, encoding, namespace):
+    text = f"""<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>
+    <CodeBook {namespace}><Codes>
+      <Code guid="1" name="Food &amp; drink" isCodable="false">
+        <Code guid="2" name="café/bar" isCodable="true" color="#FF0000"><Description> Drinks </Description></Code>
+      </Code>
+      <Code guid="3" name="staff" isCodable="true"><Description/></Code>
+    </Codes><Sets><Set guid="4" name="urgent"><MemberCode guid="3"/></Set></Sets></CodeBook>"""
+    (tmp_path / "codes.QDC").write_bytes(text.encode(encoding))
+    found = [(topic.path, topic.description) for topic in read_tree(tmp_path / "codes.QDC")]
+    assert found == [("Food & drink", ""), ("Food & drink/café%2Fbar", "Drinks"), ("staff", "")]
+
+
 def test_an_exported_tree_offers_its_best_terms_as_seeds(tmp_path):
     found = Taxonomy([Topic(4, None, "top"), Topic(9, 4, "low", terms=tuple("abcdefg"))])
     (tmp_path / "tree.json").write_text(to_json(found))
@@ -162,6 +228,11 @@ def test_names_that_only_look_like_marks():
         ("a.yaml", "a:\n  - b\n c: d", "line 3: this is not valid YAML"),
         ("a.yaml", "a:\n  b:\n  b:\n", "line 2: 'b' stands twice"),
         ("a.csv", "billing,refunds\nbilling,invoices\n", "needs a header"),
+        ("a.csv", "Category,Issue\na,b\na,c\n", "differ in the column 'Issue'. If it is a level"),
+        ("a.qdc", "<CodeBook><Codes>", "not valid XML .*line 1"),
+        ("a.qdc", "<CodeBook><Codes/></CodeBook>", "no codes"),
+        ("a.qdc", '<a><Codes><Code name="b"/><Code name="b"/></Codes></a>', "'b' stands twice"),
+        ("a.qdc", "<a><Codes>" + '<Code name="b">' * 40 + "</Code>" * 40 + "</Codes></a>", "32 levels"),
         ("a.csv", "level,name\n1,a\n1,b\n2,c\n", "sorted by level"),
         ("a.txt", "a\n" * 100_001, "100,001 lines"),
         ("a.csv", "level 1,level 2\n,b\n", "row 1 below the header: the column 'level 1' is empty"),

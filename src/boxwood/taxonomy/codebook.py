@@ -7,104 +7,81 @@ import polars as pl
 
 from boxwood.progress import log
 from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_ids, split_words
+from boxwood.taxonomy.headings import Row, is_header, level_columns, role_of, tells_apart
 from boxwood.taxonomy.paths import Names, add_paths, split_paths
 from boxwood.taxonomy.tree import MAX_DEPTH
-
-_ROLES = {
-    "path": r"(full |topic |category )?path",
-    "id": r"(topic |node )?id",
-    "parent": r"parent( (id|code|name|topic|category|theme))?",
-    "code": r"(\w+ )?code|(code )?(no|nr|number)",
-    "seeds": r"key ?words?|seeds?( words)?|synonyms"
-    r"|(stich|schlag|schlüssel)w[oö]rte?r?|mots cl[ée]s|palabras clave|关键词",
-    "excluded": r"(exclude[sd]?|exclusions?|excluding)( (key ?words?|words|terms))?|negative (key ?words?|terms)"
-    r"|not|ausschlussw[oö]rte?r?|mots exclus|excluir|排除词",
-    "terms": r"terms",
-    "description": r"descriptions?|d[eé]finitions?|beschreibung|descripción|描述",
-    "depth": r"level|depth",
-    "aside": r"size|count|notes?|comments?|examples?|",
-}
-_LEVEL = re.compile(
-    r"(.*(level|category|theme|topic|class|child|name|label|group|domain|intent|categories)s?|tier|l"
-    r"|.*(kategorie|thema|ebene|catégorie|thème|niveau|categoría|tema|nivel|类别|主题)s?) ?\d*"
-)
-
-Row = dict[str, str]
 
 
 def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
     draft.check_length(table.height)
-    roles, levels = _columns(table.columns)
-    rows = {
+    written = {
         f"row {number} below the header": row
-        for number, row in enumerate(_rows(table, roles), 1)
+        for number, row in enumerate(_rows(table), 1)
         # A row of backticks is the fence of a table that was copied from a chat.
         if any(cell.strip("`") for cell in row.values())
     }
+    levels = level_columns(table.columns, list(written.values()))
+    roles = _roles(table.columns, levels)
+    rows = {
+        place: row
+        | {role: ",".join(row[name] for name in names if row[name]) for role, names in roles.items()}
+        for place, row in written.items()
+    }
     # A spreadsheet takes 1.1 for a number, and then 1 for 1.0.
     codes = [re.sub(r"\.0?$", "", row.get("code", "")) for row in rows.values()]
+    coded = roles.get("code", [""])[0] not in levels
     if "path" in roles:
         _add(split_paths([row["path"] for row in rows.values()]), rows, draft)
-    elif "parent" in roles and (levels or "code" in roles):
-        _add_by_parent(rows, levels[0] if levels else "code", draft)
-    elif len(levels) == 1 and _are_nested(codes):
+    elif "parent" in roles and levels:
+        _add_by_parent(rows, levels[-1], draft, coded)
+    elif len(levels) == 1 and coded and _are_nested(codes):
         linked = zip(rows.items(), codes, strict=True)
         draft.add_linked(
             (place, code, code.rpartition(".")[0], _fields(row[levels[0]], row, True))
             for (place, row), code in linked
         )
     elif len(levels) == 1 and (depths := _depths(rows)):
-        _add(_from_depths(rows, levels[0], depths, draft), rows, draft)
+        _add(_from_depths(rows, levels[0], depths, draft), rows, draft, coded)
     # Where no heading is known, the first row may be a topic, and a column of keywords pass for a level.
-    elif (levels or "code" in roles) and is_header(table.columns):
-        # In qualitative research "code" is the lowest level: Theme, Code, Definition.
-        if "code" in roles and (not levels or _codes_are_names(rows, levels)):
-            levels.append("code")
-        log.info("The levels of %s are in: %s.", draft.source, ", ".join(levels))
-        _add(_from_levels(rows, levels, draft), rows, draft, coded="code" not in levels)
+    elif levels and is_header(table.columns):
+        _account_for([name for name in table.columns if not role_of(name)], levels, rows, draft)
+        _add(_from_levels(rows, levels, draft), rows, draft, coded)
     else:
         draft.refuse(
             "a codebook needs a header with a column 'path', or one for each level: 'level 1', 'level 2'."
         )
 
 
-def is_header(cells: Iterable[str]) -> bool:
-    """Whether a row names any of the columns that a codebook can have."""
-    return any(_role(name) or _LEVEL.fullmatch(name) for name in map(_plain, cells) if name)
+def _roles(columns: list[str], levels: list[str]) -> dict[str, list[str]]:
+    """The columns that play each role. Lists of words add up; otherwise the plainest heading wins."""
+    roles: dict[str, list[str]] = {}
+    for name in sorted(columns, key=lambda name: (name in levels, len(name.split()), -columns.index(name))):
+        if (role := role_of(name)) and (role not in roles or role in ("seeds", "excluded")):
+            roles.setdefault(role, []).insert(0, name)
+    return roles
 
 
-def _plain(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
+def _account_for(columns: list[str], levels: list[str], rows: dict[str, Row], draft: Draft) -> None:
+    """Say which columns are levels, and refuse one that may be a level under a heading that is not known."""
+    others, table = [name for name in columns if name not in levels], list(rows.values())
+    has_row_for_each_keyword = all(len(split_words(row.get("seeds", ""))) == 1 for row in table)
+    for name in others:
+        if not has_row_for_each_keyword and tells_apart(name, levels, table):
+            draft.refuse(
+                f"rows of one topic differ in the column {name!r}. If it is a level, call the levels "
+                "'level 1', 'level 2' and so on. If not, call it 'notes'."
+            )
+    unused = f" Not used: {', '.join(others)}." if others else ""
+    log.info(f"The levels of {draft.source} are in: {', '.join(levels)}.{unused}")
 
 
-def _role(heading: str) -> str | None:
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, heading)), None)
-
-
-def _columns(names: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The column that plays each role, and the columns of the levels from the top down."""
-    roles = {role: name for name in names if (role := _role(_plain(name)))}
-    others = {name: _plain(name) for name in names if not _role(_plain(name))}
-    levels = [name for name, plain in others.items() if _LEVEL.fullmatch(plain)]
-    return roles, sorted(levels, key=lambda name: _rank(others[name])) or list(others)
-
-
-def _rank(name: str) -> int:
-    """How deep a column's name says that its level is: "level 2" and "subtheme" are both the second."""
-    return (
-        int(number[0])
-        if (number := re.search(r"\d+$", name))
-        else 1 + len(re.findall("sub|unter|sous", name))
-    )
-
-
-def _rows(table: pl.DataFrame, roles: dict[str, str]) -> Iterator[Row]:
-    for row in table.rename({name: role for role, name in roles.items()}).iter_rows(named=True):
+def _rows(table: pl.DataFrame) -> Iterator[Row]:
+    for row in table.iter_rows(named=True):
         yield {name: _text(cell) for name, cell in row.items()}
 
 
 def _text(cell: object) -> str:
-    text = ",".join(cell) if isinstance(cell, list) else "" if cell is None else str(cell)
+    text = ",".join(map(_text, cell)) if isinstance(cell, list) else "" if cell is None else str(cell)
     # In CSV an apostrophe keeps a name such as "+1 votes" from being run as a formula.
     return re.sub(r"^'(?=[=+@-])", "", text.strip())
 
@@ -116,11 +93,6 @@ def _fields(name: str, row: Row, coded: bool) -> Fields:
     # Only an exported table's ids are a model's. Other codebooks number their topics as they like.
     ids = split_ids(row["id"]) if {"id", "path", "terms"} <= row.keys() else []
     return Fields(name, seeds or terms[:TERMS_AS_SEEDS], code, row.get("description", ""), excluded, ids)
-
-
-def _codes_are_names(rows: dict[str, Row], levels: list[str]) -> bool:
-    paths = {tuple(row[level] for level in levels) for row in rows.values()}
-    return len(paths) < len(rows) and not any(re.search(r"\d", row["code"]) for row in rows.values())
 
 
 def _depths(rows: dict[str, Row]) -> list[int]:
@@ -147,14 +119,14 @@ def _from_depths(rows: dict[str, Row], name: str, depths: list[int], draft: Draf
 
 
 def _from_levels(rows: dict[str, Row], levels: list[str], draft: Draft) -> Iterator[Names]:
-    """Blank cells on the left repeat the row above, as merged cells do."""
+    """Blank cells on the left repeat the row above, as merged cells do. A lone level may hold `parent > child`."""
     path: Names = ()
     for draft.place, row in rows.items():
         filled = [depth for depth, level in enumerate(levels) if row[level]]
         if not filled or filled[0] > len(path):
             draft.refuse(f"the column {levels[0]!r} is empty. Fill it in.")
         path = (*path[: filled[0]], *(row[levels[depth]] for depth in filled))
-        yield path
+        yield tuple(path[0].split(" > ")) if len(levels) == 1 else path
 
 
 def _add(paths: Iterable[Names], rows: dict[str, Row], draft: Draft, coded: bool = True) -> None:
@@ -162,12 +134,12 @@ def _add(paths: Iterable[Names], rows: dict[str, Row], draft: Draft, coded: bool
     add_paths(((place, path, _fields(path[-1], row, coded)) for (place, row), path in placed), draft)
 
 
-def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
+def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft, coded: bool) -> None:
     parents = {row["parent"] for row in rows.values()}
     keys = [key for key in ("id", "code") if any(row.get(key) in parents - {""} for row in rows.values())]
     if keys:
         draft.add_linked(
-            (place, row[keys[0]], row["parent"], _fields(row[name], row, name != "code"))
+            (place, row[keys[0]], row["parent"], _fields(row[name], row, coded))
             for place, row in rows.items()
         )
         return
@@ -180,4 +152,4 @@ def _add_by_parent(rows: dict[str, Row], name: str, draft: Draft) -> None:
                 draft.refuse(f"{parent!r} is among its own descendants.")
             path, parent = [parent, *path], parent_of.get(parent, "")
         paths.append(tuple(path))
-    _add(paths, rows, draft, name != "code")
+    _add(paths, rows, draft, coded)

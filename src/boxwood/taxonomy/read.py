@@ -7,11 +7,13 @@ from typing import Any
 from boxwood.corpus import read_table, read_text
 from boxwood.corpus.formats import TABLES
 from boxwood.corpus.objects import as_frame
-from boxwood.taxonomy.codebook import is_header, read_codebook
+from boxwood.taxonomy.codebook import read_codebook
 from boxwood.taxonomy.draft import Draft
+from boxwood.taxonomy.headings import is_header
 from boxwood.taxonomy.nested import read_json, read_nested, read_yaml
 from boxwood.taxonomy.outline import read_outline
 from boxwood.taxonomy.papers import read_josh, read_weshclass
+from boxwood.taxonomy.refi import read_refi
 from boxwood.taxonomy.tree import MAX_DEPTH, Taxonomy
 
 
@@ -44,6 +46,8 @@ def _read_file(location: str, draft: Draft) -> None:
         read_josh(folder, draft)
     elif name in ("", "label_hier.txt", "keywords.txt") and (folder / "label_hier.txt").exists():
         read_weshclass(folder, draft)
+    elif suffix == ".qdc":
+        read_refi(location, draft)
     elif suffix == ".json":
         read_json(read_text(location), draft)
     elif suffix in TABLES:
