@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxwood.analysis import KINDS, Excerpt, find, survey
-from boxwood.analysis.picking import best_texts
+from boxwood.analysis import KINDS, Excerpt, find, summarise
+from boxwood.analysis.top_texts import best_texts
 from boxwood.errors import BoxwoodError
 
 TEXTS = [
@@ -21,7 +21,7 @@ TEXTS = [
 
 
 def test_each_topic_gets_distinct_texts_of_each_kind(model, corpus):
-    found = survey(model, corpus([*TEXTS, None]), kinds=KINDS, each=3).texts
+    found = summarise(model, corpus([*TEXTS, None]), kinds=KINDS, each=3).texts
     assert set(found["typical"]) == {1, 2, 3}
     assert {excerpt.text for excerpt in found["random"][2]} == set(TEXTS[:4])
     best = found["typical"][2][0]
@@ -32,7 +32,7 @@ def test_each_topic_gets_distinct_texts_of_each_kind(model, corpus):
 
 
 def test_a_corpus_with_nothing_to_go_on_has_no_texts(model, corpus):
-    assert survey(model, corpus(["unheard", None])).texts == {"typical": {}}
+    assert summarise(model, corpus(["unheard", None])).texts == {"typical": {}}
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

@@ -1,22 +1,31 @@
-"""Questions put to a fitted model: labels, counts and look-ups."""
+"""Questions put to a fitted model: labels, counts, audits and look-ups."""
 
+from boxwood.analysis.audit import Audit, draw_audit, read_audit
 from boxwood.analysis.classify import Labeller
 from boxwood.analysis.counts import Breakdown
 from boxwood.analysis.dates import find_date_column
 from boxwood.analysis.excerpts import KINDS, Excerpt
+from boxwood.analysis.intervals import wilson
+from boxwood.analysis.predictions import Predictions, Predictor
 from boxwood.analysis.review import for_review
 from boxwood.analysis.search import find
-from boxwood.analysis.surveying import Survey, count, survey
+from boxwood.analysis.summary import Summary, count, summarise
 
 __all__ = [
     "KINDS",
+    "Audit",
     "Breakdown",
     "Excerpt",
     "Labeller",
-    "Survey",
+    "Predictions",
+    "Predictor",
+    "Summary",
     "count",
+    "draw_audit",
     "find",
     "find_date_column",
     "for_review",
-    "survey",
+    "read_audit",
+    "summarise",
+    "wilson",
 ]

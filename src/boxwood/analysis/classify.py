@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from boxwood.analysis.explain import Explainer
-from boxwood.analysis.subjects import find_subjects
+from boxwood.analysis.predictions import Predictions, Predictor
 from boxwood.corpus import Batch, beside
-from boxwood.errors import BoxwoodError
+from boxwood.corpus.columns import as_strings
 from boxwood.model import UNFILED, Model
 from boxwood.model.columns import label_columns, subject_columns, topic_columns
 from boxwood.model.examples import Examples
@@ -21,35 +21,47 @@ class Labeller:
         *,
         min_confidence: float = 0,
         multi: bool = False,
+        wide: bool = False,
         explain: bool = False,
         examples: Examples | None = None,
         prefix: str = "",
     ) -> None:
-        if not 0 <= min_confidence <= 1:
-            raise BoxwoodError(f"--min-confidence is from 0 to 1, such as 0.8; not {min_confidence:g}.")
+        self.predict = Predictor(model, multi, examples, min_confidence)
         self.model, self.topics = model, topic_columns(model.taxonomy)
-        self.min_confidence, self.examples, self.prefix = min_confidence, examples, prefix
-        self.multi = multi
+        self.wide, self.marks_labels, self.prefix = wide, bool(examples), prefix
         self.explainer = Explainer(model) if explain else None
 
     def __call__(self, batch: Batch) -> pl.DataFrame:
-        features = self.model.features(batch)
-        ids, confidence = self.model.file(features)
-        given = self.examples.ids(batch) if self.examples else np.full(len(ids), UNFILED)
-        by_user = given != UNFILED
-        # Rounded as it is shown, so that the threshold agrees with the column.
-        unsure = np.round(confidence.astype(float), 3) < self.min_confidence
-        by_model = (ids != UNFILED) & ~unsure & ~by_user
-        ids = np.where(by_model, ids, given)
-        confidence = np.select([by_model, by_user], [confidence, 1], np.nan)
-        ours = label_columns(self.topics, ids, confidence)
-        if self.multi:
-            further = np.where(
-                (by_user | unsure)[:, None], UNFILED, find_subjects(self.model, batch).ids[:, 1:]
-            )
-            ours = ours.hstack(subject_columns(self.topics, np.column_stack([ids, further])))
+        found = self.predict(batch)
+        ours = label_columns(self.topics, found.ids[:, 0], found.confidence[:, 0])
+        if self.predict.multi:
+            ours = ours.hstack(subject_columns(self.topics, found.ids, found.confidence))
         if self.explainer:
-            ours = ours.with_columns(self.explainer.column(features).set(pl.Series(~by_model), None))
-        if self.examples:
-            ours = ours.with_columns(by_user=by_user)
-        return beside(batch.rows, ours, self.prefix)
+            chosen = np.where(found.labelled, UNFILED, found.ids[:, 0])
+            ours = ours.with_columns(self.explainer.column(found.features, chosen))
+            if self.predict.multi:
+                ours = ours.with_columns(self._passages(batch, found))
+        if self.marks_labels:
+            ours = ours.with_columns(by_user=found.by_user)
+        rows = beside(batch.rows, ours, self.prefix)
+        if not self.wide:
+            return rows
+        paths = [topic.path for topic in self.model.taxonomy]
+        flags = pl.DataFrame(dict(zip(paths, found.members.astype(np.int8).toarray("F").T, strict=True)))
+        return beside(rows, flags, self.prefix)
+
+    def _passages(self, batch: Batch, found: Predictions) -> pl.Series:
+        """For each row a line of `path: passage` for each topic that the model gave it."""
+        assert found.subjects is not None
+        ids, spans = found.subjects.ids, found.subjects.spans
+        kept = (
+            (ids[:, :, None] == found.ids[:, None]).any(axis=2) & (ids != UNFILED) & ~found.labelled[:, None]
+        )
+        texts, lines = pl.lit(as_strings(batch.texts)), []
+        for subject in range(ids.shape[1]):
+            start, end = (pl.lit(pl.Series(bound)) for bound in spans[:, subject].T)
+            passage = texts.str.slice(start, end - start).str.replace_all(r"\s+", " ").str.strip_chars()
+            path = self.topics["path"][np.where(kept[:, subject], ids[:, subject], UNFILED)]
+            lines.append(pl.lit(path) + ": " + passage)
+        cells = pl.concat_str(lines, separator="\n", ignore_nulls=True).replace("", None)
+        return pl.select(passages=cells).to_series()

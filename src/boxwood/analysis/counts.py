@@ -4,20 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
+from boxwood.analysis.correction import Correction
 from boxwood.analysis.dates import ORDERS, PERIODS, date_columns, dates, periods
 from boxwood.analysis.notation import Reader
 from boxwood.analysis.numbers import NUMBERS
-from boxwood.arrays import Ints
-from boxwood.corpus import Corpus, beside
+from boxwood.analysis.predictions import Predictions, with_unfiled
+from boxwood.corpus import Batch, Corpus, beside
 from boxwood.errors import BoxwoodError
-from boxwood.model import UNFILED
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 
 MAX_GRID = 1_000_000
 """Groups times topics. A larger table leaves out its rows of zeros."""
 _SUMS = ("texts", "weight", "unweighed", "rated", "ratings")
+_CORRECTION_SUMS = ("known", "expected")
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,18 @@ class Breakdown:
 
 
 class Counter:
-    """A breakdown of one corpus. Each batch gives partial sums, and those add up to the table."""
+    """A breakdown of one corpus. Each batch gives partial sums, and those add up to the table.
 
-    def __init__(self, breakdown: Breakdown, corpus: Corpus) -> None:
-        self.by = list(
-            dict.fromkeys(
-                map(corpus.column, [breakdown.by] if isinstance(breakdown.by, str) else breakdown.by)
-            )
-        )
+    There is a sum for each group and place. The places are the topics in outline order, no topic, and all rows.
+    """
+
+    def __init__(
+        self, taxonomy: Taxonomy, breakdown: Breakdown, corpus: Corpus, correction: Correction | None = None
+    ) -> None:
+        self.taxonomy, self.correction = taxonomy, correction
+        self.unfiled, self.whole = len(taxonomy), len(taxonomy) + 1
+        by = [breakdown.by] if isinstance(breakdown.by, str) else breakdown.by
+        self.by = list(dict.fromkeys(map(corpus.column, by)))
         self.every = breakdown.every or ""
         self.dates = None
         if self.every:
@@ -57,56 +63,86 @@ class Counter:
             for column in (breakdown.weight, breakdown.mean)
         )
         # Numbered, since the user's columns may have the names of ours.
-        self.keys = [f"key_{position}" for position in range(len(self.by) + bool(self.every))]
+        self.keys = [f"key_{position}" for position in range(1 + len(self.by) + bool(self.every))]
+        """The first is the same in every row, so that there is always one to group by."""
 
-    def sums(self, rows: pl.DataFrame, ids: Ints) -> pl.DataFrame:
-        """A batch's sums, for each group and each topic that texts were filed in."""
-        groups = [_group(rows[column]) for column in self.by]
+    def gather(self, batch: Batch, predictions: Predictions) -> pl.DataFrame:
+        rows, ones = batch.rows, pl.Series(np.ones(len(batch.texts)))
+        values = [ones, *(group_values(rows[column]) for column in self.by)]
         if self.dates:
-            groups.append(periods(self.dates.read(rows), self.every))
-        ones = pl.Series(np.ones(len(ids)))
+            values.append(periods(self.dates.read(rows), self.every))
+        groups = pl.DataFrame(dict(zip(self.keys, values, strict=True)))
         weights, ratings = (reader.read(rows) if reader else ones for reader in (self.weights, self.ratings))
         if self.weights and (weights < 0).any():
             raise BoxwoodError(f"{self.weights.column!r} holds a negative weight. Correct it.")
         terms = (ones, weights, weights.is_null(), weights * ratings.is_not_null(), weights * ratings)
-        columns = dict(zip([*self.keys, *_SUMS], [*groups, *terms], strict=True))
-        return self.condensed(pl.DataFrame(columns | {"topic_id": ids.astype(np.int64), "heaviest": weights}))
+        each = groups.with_columns(**dict(zip(_SUMS, terms, strict=True)), heaviest=weights)
+        filed, places = with_unfiled(predictions.members).nonzero()
+        parts = [each.with_columns(place=self.whole), each[filed].with_columns(place=places)]
+        if self.correction:
+            distinct = self._numbered(groups)
+            numbers = groups.join(distinct, self.keys, "left", nulls_equal=True, maintain_order="left")[
+                "group"
+            ]
+            cells = (numbers.to_numpy(), np.arange(len(groups)))
+            weighing = csr_array((weights.fill_null(0).to_numpy(), cells), (len(distinct), len(groups)))
+            for name, sums in self.correction.sums(batch, predictions, weighing).items():
+                parts.append(distinct[sums.row, self.keys].with_columns(place=sums.col, **{name: sums.data}))
+        return self.condensed(pl.concat(parts, how="diagonal_relaxed"))
 
     def condensed(self, sums: pl.DataFrame) -> pl.DataFrame:
-        groups = sums.group_by(*self.keys, "topic_id", maintain_order=True)
-        return groups.agg(pl.col(_SUMS).sum(), pl.col("heaviest").max())
+        added = [*_SUMS, *(_CORRECTION_SUMS if self.correction else ())]
+        groups = sums.group_by(*self.keys, "place", maintain_order=True)
+        return groups.agg(pl.col(added).sum(), pl.col("heaviest").max())
 
-    def table(self, sums: pl.DataFrame, taxonomy: Taxonomy) -> pl.DataFrame:
+    def table(self, sums: pl.DataFrame) -> pl.DataFrame:
         """A row for each group and topic, in outline order, and then one for the group's unfiled texts."""
+        keys, is_whole = self.keys, pl.col("place") == self.whole
         if self.weights:
-            _check_weights(sums, self.weights.column)
-        keys = ["all", *self.keys]
-        spelled = [key for key in self.keys if sums[key].dtype == pl.String]
-        sums = sums.with_columns((_respelled(sums, key) for key in spelled), all=0)
-        groups = sums.group_by(keys, maintain_order=True).agg(whole=pl.col("weight").sum())
-        topics, lineages = _outline(taxonomy, with_unfiled=UNFILED in sums["topic_id"])
-        below = (
-            sums.join(lineages, on="topic_id", maintain_order="left")
-            .group_by(*keys, "place")
-            .agg(pl.col(_SUMS).sum())
+            _check_weights(sums.filter(is_whole), self.weights.column)
+        once = sums.with_columns(pl.col("texts") * is_whole)
+        sums = self.condensed(
+            sums.with_columns(respelled(once, key) for key in keys if sums[key].dtype == pl.String)
         )
+        groups = self._numbered(sums.filter(is_whole).select(*keys, whole="weight"))
+        sums = sums.join(groups, keys, nulls_equal=True)
+        topics = _topics(self.taxonomy, with_unfiled=bool(self.correction) or self.unfiled in sums["place"])
         if len(groups) * len(topics) <= MAX_GRID:
-            grid = groups.join(topics, how="cross").join(below, [*keys, "place"], "left", nulls_equal=True)
+            filled = sums.select("group", "place", *_SUMS)
+            grid = groups.join(topics, how="cross").join(filled, ["group", "place"], "left")
         else:
             log.info("There are so many groups that the rows of zeros are left out.")
-            grid = below.join(groups, keys, nulls_equal=True).join(topics, "place")
-        natural = [part for key in self.keys for part in (pl.col(key).cast(pl.Float64, strict=False), key)]
+            grid = sums.join(topics, "place")
+        natural = [part for key in keys for part in (pl.col(key).cast(pl.Float64, strict=False), key)]
         grid = grid.with_columns(pl.col(_SUMS).fill_null(0)).sort(*natural, "place", nulls_last=True)
         figures = {"texts": pl.col("texts").cast(pl.Int64)}
         if self.weights:
             figures["weight"] = pl.col("weight").round_sig_figs(12)
-        figures["share"] = (pl.col("weight") / pl.col("whole")).fill_nan(None).round(6)
+        figures["share"] = _quotient(pl.col("weight"), "whole")
+        if self.correction:
+            shape = (len(groups), self.whole + 1 + len(self.correction.keys))
+            cells = sums.select("group", "place").to_numpy().T
+            known, expected = (csr_array((sums[name].to_numpy(), cells), shape) for name in _CORRECTION_SUMS)
+            for name, weights in self.correction.corrected(known, expected).items():
+                figures[name] = _quotient(pl.lit(weights[grid["group"], grid["place"]]), "whole")
         if self.ratings:
-            figures["mean"] = (pl.col("ratings") / pl.col("rated")).fill_nan(None).round(6)
-        period = [pl.col(self.keys[-1]).alias("period")] if self.every else []
+            figures["mean"] = _quotient(pl.col("ratings"), "rated")
+        period = [pl.col(keys[-1]).alias("period")] if self.every else []
         ours = grid.select(*period, "topic_id", "path", "level", **figures)
-        theirs = grid.select(pl.col(key).alias(name) for key, name in zip(self.keys, self.by, strict=False))
+        theirs = grid.select(pl.col(key).alias(name) for key, name in zip(keys[1:], self.by, strict=False))
         return beside(theirs, ours) if self.by else ours
+
+    def _numbered(self, groups: pl.DataFrame) -> pl.DataFrame:
+        distinct = groups.unique(self.keys, maintain_order=True).with_row_index("group")
+        if self.correction and len(distinct) * self.whole > MAX_GRID:
+            raise BoxwoodError(
+                f"An audit cannot correct the shares of {len(distinct):,} groups or more. Count by fewer."
+            )
+        return distinct
+
+
+def _quotient(above: pl.Expr, below: str) -> pl.Expr:
+    return (above / pl.col(below)).fill_nan(None).round(6)
 
 
 def _check_weights(sums: pl.DataFrame, column: str) -> None:
@@ -122,7 +158,7 @@ def _check_weights(sums: pl.DataFrame, column: str) -> None:
         log.warning(f"Rows with no {column!r} weigh nothing. There are {unweighed:,}.")
 
 
-def _group(cells: pl.Series) -> pl.Series:
+def group_values(cells: pl.Series) -> pl.Series:
     """A column's values as groups: padding makes no new one, and blanks are one."""
     if cells.dtype.is_nested():
         raise BoxwoodError(f"The column {cells.name!r} holds lists or records. Count by another.")
@@ -131,7 +167,7 @@ def _group(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String).str.strip_chars().replace("", None)
 
 
-def _respelled(sums: pl.DataFrame, key: str) -> pl.Series:
+def respelled(sums: pl.DataFrame, key: str) -> pl.Series:
     """Values that differ only in letter case, spacing or Unicode form, all in their commonest spelling."""
     plain = pl.col(key).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
     spellings = sums.group_by(key).agg(pl.col("texts").sum()).sort("texts", key, descending=True)
@@ -151,13 +187,10 @@ def _only_date_column(corpus: Corpus) -> str:
     return found[0]
 
 
-def _outline(taxonomy: Taxonomy, with_unfiled: bool) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The table's rows by their place, and for each topic id the places that its texts count in."""
-    place = {id: position for position, id in enumerate(taxonomy.ids)}
+def _topics(taxonomy: Taxonomy, with_unfiled: bool) -> pl.DataFrame:
+    """The table's rows for one group, each with its place."""
     rows = [(topic.id, topic.path, topic.level) for topic in taxonomy]
-    pairs = [(topic.id, place[above.id]) for topic in taxonomy for above in taxonomy.lineage(topic.id)]
     schema = {"topic_id": pl.Int64, "path": pl.String, "level": pl.Int64}
     # The unfiled stand at level 1, so that the shares of that level add up to the whole.
     topics = pl.DataFrame([*rows, *[(None, None, 1)] * with_unfiled], schema, orient="row")
-    lineages = pl.DataFrame([*pairs, (UNFILED, len(rows))], ["topic_id", "place"], orient="row")
-    return topics.with_columns(place=pl.int_range(pl.len())), lineages
+    return topics.with_columns(place=pl.int_range(pl.len()))

@@ -7,13 +7,16 @@ import numpy as np
 import polars as pl
 
 from boxwood.analysis.explain import Explainer
-from boxwood.analysis.picking import best_texts
+from boxwood.analysis.predictions import Predictions
+from boxwood.analysis.top_texts import best_texts
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.corpus import Batch
 from boxwood.corpus.columns import as_strings
 from boxwood.errors import BoxwoodError
 from boxwood.model import Features, Model
+from boxwood.model.examples import is_blank
 from boxwood.model.scorer import tf_idf
+from boxwood.text.masking import mask_with_spans
 
 KINDS = ("typical", "random", "doubtful")
 READABLE_TERMS = 60
@@ -31,6 +34,11 @@ class Excerpt:
     """Those that decided its topic, strongest first."""
     spans: tuple[tuple[int, int], ...]
     """Where those terms are in the text: in order, and not overlapping."""
+
+    def masked(self) -> "Excerpt":
+        """The excerpt without e-mail addresses and phone and card numbers. Mask it before clipping it."""
+        text, spans = mask_with_spans(self.text, self.spans)
+        return replace(self, text=text, spans=spans)
 
     def clipped(self, length: int) -> "Excerpt":
         """The passage of about this many characters that has the most deciding terms."""
@@ -52,7 +60,7 @@ class Excerpt:
         return replace(self, text=opening + self.text[start:stop] + closing, spans=spans)
 
 
-class Picker:
+class ExcerptSelector:
     """Each batch puts forward its best texts for each kind and topic, and the best of those are kept."""
 
     def __init__(self, model: Model, kinds: Sequence[str], each: int, seed: int, only: int | None) -> None:
@@ -71,17 +79,18 @@ class Picker:
             np.float32
         )
 
-    def candidates(self, batch: Batch, features: Features, ids: Ints) -> pl.DataFrame:
-        rows, levels = np.nonzero(self.above[ids] >= 0)
-        places = self.above[ids[rows], levels]
-        confidence = self.model.proportions(features)[rows, places]
+    def gather(self, batch: Batch, predictions: Predictions) -> pl.DataFrame:
+        features, above = predictions.features, self.above[predictions.ids]
+        rows, subjects, levels = np.nonzero((above >= 0) & ~is_blank(batch.texts)[:, None, None])
+        places, ids = above[rows, subjects, levels], predictions.ids[rows, subjects]
+        confidence = np.where(predictions.by_user[rows], 1, predictions.probabilities[rows, places])
         hashes = as_strings(batch.texts).hash(self.seed).to_numpy()[rows]
         merits = {
             "typical": confidence * self._nearness(features[rows], places),
             "random": hashes.astype(float),
             "doubtful": -confidence,
         }
-        pairs = pl.DataFrame({"row": rows, "of": self.ids[places], "topic": ids[rows], "hash": hashes})
+        pairs = pl.DataFrame({"row": rows, "of": self.ids[places], "topic": ids, "hash": hashes})
         tables = [
             # A parent's typical texts come from each topic below it in turn.
             pairs.with_columns(
@@ -103,7 +112,8 @@ class Picker:
     def excerpts(self, best: pl.DataFrame) -> dict[str, dict[int, list[Excerpt]]]:
         """For each kind and topic id, the texts with their deciding terms, best first."""
         vectors = best["vector"].to_numpy() if "vector" in best else None
-        deciding = Explainer(self.model).terms(self.model.features(Batch(best, best["text"], vectors)))
+        features = self.model.features(Batch(best, best["text"], vectors))
+        deciding = Explainer(self.model).terms(features, best["topic"].to_numpy())
         found: dict[str, dict[int, list[Excerpt]]] = {kind: {} for kind in self.kinds}
         rows = best.select("kind", "of", "topic", "confidence", as_strings(best["text"])).rows()
         for (kind, of, topic, confidence, text), terms in zip(rows, deciding, strict=True):

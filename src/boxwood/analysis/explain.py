@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats
-from boxwood.model import Features, Model
+from boxwood.arrays import Floats, Ints
+from boxwood.model import UNFILED, Features, Model
 from boxwood.model.lifts import log_lifts
 from boxwood.model.scorer import tf_idf
 
@@ -16,7 +16,7 @@ LEAST_SHARE = 0.1
 
 
 class Explainer:
-    """Splits the winning output's lead over the average output among a document's terms."""
+    """Splits a topic's lead over the average output among a document's terms."""
 
     def __init__(self, model: Model) -> None:
         vocabulary = model.tokenizer.vocabulary
@@ -29,24 +29,26 @@ class Explainer:
         if self.scorer.projection is not None and self.scorer.vector_weights is not None:
             self.projected = self.scorer.projection @ _centred(self.scorer.vector_weights)
 
-    def terms(self, features: Features) -> list[list[int]]:
-        """For each document the ids of its deciding terms, strongest first."""
+    def terms(self, features: Features, ids: Ints) -> list[list[int]]:
+        """For each document the ids of the terms that speak for the topic beside it, strongest first."""
+        is_own = self.scorer.targets == ids[:, None]
+        outputs = np.where(is_own, self.scorer.scores(features), -np.inf).argmax(axis=1)
         weighted = tf_idf(features.counts, self.scorer.idf)
         rows = np.repeat(np.arange(len(features)), np.diff(weighted.indptr))
-        cells = (weighted.indices, self.scorer.scores(features).argmax(axis=1)[rows])
+        cells = (weighted.indices, outputs[rows])
         pulls = self.direct[cells]
         if self.projected is not None:
             lengths = np.linalg.norm(weighted @ self.scorer.projection, axis=1)
             pulls = pulls + self.projected[cells] / np.maximum(lengths, 1e-12)[rows]
-        pulls = pulls * weighted.data
+        pulls = pulls * weighted.data * (is_own.any(axis=1) & (ids != UNFILED))[rows]
         order = np.lexsort((-pulls, rows))
         terms, pulls = weighted.indices[order], pulls[order]
         spans = (slice(start, min(stop, start + 3 * N_TERMS)) for start, stop in pairwise(weighted.indptr))
         return [self._strongest(terms[span].tolist(), pulls[span].tolist()) for span in spans]
 
-    def column(self, features: Features) -> pl.Series:
+    def column(self, features: Features, ids: Ints) -> pl.Series:
         """Each document's deciding terms, as one cell."""
-        cells = [", ".join(self.names[term] for term in terms) or None for terms in self.terms(features)]
+        cells = [", ".join(self.names[term] for term in terms) or None for terms in self.terms(features, ids)]
         return pl.Series("deciding_terms", cells, pl.String)
 
     def _strongest(self, terms: list[int], pulls: list[float]) -> list[int]:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from boxwood.analysis.picking import Pile, best_texts
+from boxwood.analysis.top_texts import Accumulator, best_texts
 from boxwood.arrays import softmax
 from boxwood.corpus import Batch, Corpus, beside
 from boxwood.corpus.columns import as_strings
@@ -21,7 +21,7 @@ def for_review(
 
     Taking turns keeps one pair of look-alike topics from filling the file.
     """
-    pile = Pile(partial(best_texts, n=n))
+    pile = Accumulator(partial(best_texts, n=n))
     for part in corpus.map(partial(_closest_calls, model, n, examples), "Classifying"):
         pile.add(part)
     best, topics = pile.total(), topic_columns(model.taxonomy)

@@ -121,7 +121,7 @@ class TopicModel(Revising):
         """Some of a topic's texts: `typical`, `random` and `doubtful` ones."""
         id = self.taxonomy_[topic].id
         with self._opened(texts, reading) as corpus:
-            found = analysis.survey(self._model, corpus, (), analysis.KINDS, n, random_state, id)
+            found = analysis.summarise(self._model, corpus, (), analysis.KINDS, n, random_state, id)
         return {kind: by_topic.get(id, []) for kind, by_topic in found.texts.items()}
 
     def evaluate(

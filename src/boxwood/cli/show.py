@@ -54,7 +54,9 @@ def show(
                 from boxwood.model import load_model
 
                 read = open_corpus(corpus, **reading)
-                found = analysis.survey(load_model(model), read, (), analysis.KINDS, texts, seed, chosen.id)
+                found = analysis.summarise(
+                    load_model(model), read, (), analysis.KINDS, texts, seed, chosen.id
+                )
                 examples = {kind: by_topic.get(chosen.id, []) for kind, by_topic in found.texts.items()}
             if json:
                 _print_topic_json(taxonomy, chosen, examples)

@@ -29,13 +29,14 @@ def label_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats) -> pl.Dat
     return topics[ids].with_columns(rounded)
 
 
-def subject_columns(topics: pl.DataFrame, ids: Ints) -> pl.DataFrame:
-    """Each row of ids as one cell of ids, one of paths and one of any codes, separated by semicolons."""
+def subject_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats) -> pl.DataFrame:
+    """Each row of ids as a cell of ids, one of paths, one of any codes and one of confidences, joined by `; `."""
     names = [name for name in ("topic_id", "path", "code") if name in topics]
     cells = topics.select(pl.col(names).cast(pl.String).str.replace_all(";", "%3B"))
+    subjects = [label_columns(cells, *subject) for subject in zip(ids.T, confidence.T, strict=True)]
     return pl.select(
-        pl.concat_str([cells[name][column] for column in ids.T], separator="; ", ignore_nulls=True)
+        pl.concat_str([subject[name] for subject in subjects], separator="; ", ignore_nulls=True)
         .replace("", None)
         .alias(f"{name}s")
-        for name in names
+        for name in (*names, "confidence")
     )

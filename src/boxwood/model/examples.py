@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import PurePath
@@ -39,6 +39,15 @@ def is_blank(texts: pl.Series) -> Bools:
     return (~as_strings(texts).str.contains(r"\S")).fill_null(True).to_numpy()
 
 
+def joined(batches: Sequence[Batch]) -> Batch:
+    vectors = [batch.embeddings for batch in batches if batch.embeddings is not None]
+    return Batch(
+        pl.concat((batch.rows for batch in batches), how="diagonal_relaxed"),
+        pl.concat(batch.texts for batch in batches),
+        np.concatenate(vectors) if vectors else None,
+    )
+
+
 @dataclass(frozen=True)
 class Examples:
     """A review file overrules a column, and a later one an earlier, but a language model never a person.
@@ -63,6 +72,8 @@ class Examples:
         To name one 0/1 column is to name them all.
         """
         reader, found = LabelReader(taxonomy), cls(taxonomy)
+        if sources is None or isinstance(sources, Examples):
+            return sources or found
         if _is_source(sources):
             sources = [sources]
         elif _is_label_list(sources := list(sources), corpus, reader):
@@ -132,14 +143,8 @@ class Examples:
         labels = majority(votes)
         if absent := len(self.reviewed.topics.keys() - labels.topics.keys()):
             log.warning(f"{absent:,} of the reviewed texts are not in this corpus, and are left out.")
-        vectors = [batch.embeddings for batch in batches if batch.embeddings is not None]
-        whole = Batch(
-            pl.concat((batch.rows for batch in batches), how="diagonal_relaxed"),
-            pl.concat(batch.texts for batch in batches),
-            np.concatenate(vectors) if vectors else None,
-        )
         firsts = votes.with_row_index().unique(KEY, keep="first").sort(KEY)["index"]
-        return whole.take(firsts), labels
+        return joined(batches).take(firsts), labels
 
     def _labelled(self, batch: Batch) -> tuple[Batch, pl.DataFrame]:
         labels = self.labels(batch)
@@ -183,7 +188,7 @@ def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFram
     """The `text_key`, `topics` and `by_model` of each row of a review or audit file, or of such a frame.
 
     Without `text_key` the file needs the corpus's column of texts, and without a filled `correct_path` a 0/1
-    column for each topic.
+    column for each topic. `in_review` says whether the file is a review, which shows the model's answers.
     """
     table = read_table(source) if isinstance(source, str | os.PathLike) else as_frame(source, None)
     names = {"_".join(name.casefold().split()): name for name in table.columns}
@@ -206,12 +211,12 @@ def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFram
     else:
         keys = _keys(open_corpus(table, text_column=corpus.text_columns))
     answers = pl.DataFrame({KEY: keys, "topics": topics, "by_model": _by_model(table, prefix + LABELLED_BY)})
-    return answers.filter(pl.col(KEY) != "")
+    return answers.with_columns(in_review=prefix + "runner_up" in names).filter(pl.col(KEY) != "")
 
 
-def name_of(source: Any) -> str:
+def name_of(source: Any, frame: str = "the table") -> str:
     """A file or a data frame, as a message calls it."""
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else "the table"
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else frame
 
 
 def _is_source(source: Any) -> bool:

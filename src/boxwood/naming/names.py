@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from boxwood.analysis import survey
+from boxwood.analysis import summarise
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
@@ -40,7 +40,7 @@ def name_topics(
     if not waiting:
         log.info("Every topic has its name and description already.")
         return model
-    typical = {} if corpus is None else survey(model, corpus, each=TEXTS).texts["typical"]
+    typical = {} if corpus is None else summarise(model, corpus, each=TEXTS).texts["typical"]
     sent = "The names and terms" if corpus is None else f"The names, terms and up to {TEXTS} texts"
     log.info(f"{sent} of each topic go to {server.host}.")
     done = failures = 0

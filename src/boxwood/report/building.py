@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from boxwood.analysis import Breakdown, find_date_column, survey
+from boxwood.analysis import Breakdown, find_date_column, summarise
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
@@ -57,7 +57,7 @@ def page_data(
     timeline = _timeline(corpus, date, every, date_order)
     breakdowns = [Breakdown(), *(Breakdown(by=(column,)) for column in columns)]
     breakdowns += [timeline.breakdown] if timeline else []
-    found = survey(model, corpus, breakdowns, ["typical"] if texts else [], texts)
+    found = summarise(model, corpus, breakdowns, ["typical"] if texts else [], texts)
     sizes, *counts = found.counts
     data["topics"] = topic_data(model, own_counts(taxonomy, sizes), found.texts.get("typical", {}))
     data["splits"] = [split_data(taxonomy, *pair) for pair in zip(columns, counts, strict=False)]

@@ -17,7 +17,7 @@ def best_texts(texts: pl.DataFrame, n: int, within: Sequence[str] = ()) -> pl.Da
     return in_turn.filter(position.over(within) < n) if within else in_turn.head(n)
 
 
-class Pile:
+class Accumulator:
     """Batches' tables, condensed whenever they have doubled, so that time and memory follow the result."""
 
     def __init__(self, condense: Callable[[pl.DataFrame], pl.DataFrame]) -> None:

@@ -1,0 +1,130 @@
+"""Where a row gets its topics: from a label if it has one, and else from the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack
+
+from boxwood.analysis.subjects import Subjects, find_subjects
+from boxwood.arrays import Bools, Floats, Ints
+from boxwood.corpus import Batch
+from boxwood.errors import BoxwoodError
+from boxwood.model import UNFILED, Features, Model
+from boxwood.model.examples import Examples
+from boxwood.taxonomy import Taxonomy
+
+
+class Outline:
+    """A tree's topics as the columns of a matrix, in outline order."""
+
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self.columns = np.zeros(taxonomy.next_id, int)
+        """Each id's column."""
+        self.columns[taxonomy.ids] = np.arange(len(taxonomy))
+        ids, above = np.array([(id, topic.id) for id in taxonomy.ids for topic in taxonomy.lineage(id)]).T
+        shape = (taxonomy.next_id, len(taxonomy))
+        self._lineages = csr_array((np.ones(len(ids), bool), (ids, self.columns[above])), shape)
+
+    def members(self, ids: Ints) -> csr_array:
+        """Rows × topics: whether any of the row's ids is the topic's, or that of one below it."""
+        starts = np.arange(len(ids) + 1) * ids.shape[1]
+        shape = (len(ids), len(self.columns))
+        return csr_array((np.ones(ids.size, bool), ids.ravel(), starts), shape) @ self._lineages
+
+
+def with_unfiled(members: csr_array) -> csr_array:
+    """Rows × topics, with one more column for the rows that are in none."""
+    return hstack([members, csr_array(np.diff(members.indptr)[:, None] == 0)], "csr")
+
+
+def padded(topics: pl.Series) -> Ints:
+    """A column of lists of ids as a matrix of at least one column, padded with `UNFILED`."""
+    lengths = topics.list.len().fill_null(0).to_numpy()
+    ids = np.full((len(topics), lengths.max(initial=1)), UNFILED)
+    ids[np.arange(ids.shape[1]) < lengths[:, None]] = topics.explode().drop_nulls().to_numpy()
+    return ids
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """A batch's topics. A row has one subject, or with `multi` any number."""
+
+    predictor: "Predictor"
+    features: Features
+    subjects: Subjects | None
+    """What the model found, with `multi`."""
+    ids: Ints
+    """Rows × subjects: the topics, best first, padded with `UNFILED`."""
+    confidence: Floats
+    """Rows × subjects: each topic's probability, to three places. It is 1 for a person's label."""
+    labels: Ints
+    """Rows × labels: all that each row was given, padded with `UNFILED`."""
+    labelled: Bools
+    """Whether each row has a label, be it `(none)`."""
+    by_user: Bools
+    """Whether that label is a person's."""
+
+    @property
+    def members(self) -> csr_array:
+        """Rows × topics in outline order: whether the row is filed in the topic or below it."""
+        return self.predictor.outline.members(self.ids)
+
+    @property
+    def probabilities(self) -> Floats:
+        """Rows × topics in outline order: the model's probability of the topic or one below it."""
+        if self.subjects is None:
+            return self.predictor.model.proportions(self.features)
+        return self.subjects.probabilities
+
+
+class Predictor:
+    """Called with a batch, it gives the `Predictions`. A text that the model was taught keeps its label."""
+
+    def __init__(
+        self, model: Model, multi: bool = False, examples: Examples | None = None, min_confidence: float = 0
+    ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise BoxwoodError(f"--min-confidence is from 0 to 1, such as 0.8; not {min_confidence:g}.")
+        self.model, self.multi, self.min_confidence = model, multi, min_confidence
+        self.examples = (examples or Examples(model.taxonomy)).over(model.labels)
+        self.outline = Outline(model.taxonomy)
+
+    def __call__(self, batch: Batch) -> Predictions:
+        features, subjects = self.model.features(batch), None
+        if self.multi:
+            subjects = find_subjects(self.model, batch)
+            ids, confidence = subjects.ids, self._of(subjects.ids, subjects.probabilities)
+        else:
+            ids, confidence = (column[:, None] for column in self.model.file(features))
+        # Rounded as it is shown, so that the threshold agrees with the column.
+        ids = np.where(confidence.astype(float).round(3) < self.min_confidence, UNFILED, ids)
+
+        given = self.examples.labels(batch)
+        labels, labelled = padded(given["topics"]), given["topics"].is_not_null().to_numpy()
+        by_user = labelled & ~given["by_model"].to_numpy()
+        if labelled.any():
+            kept = labels[labelled] if self.multi else labels[labelled, :1]
+            seen = (
+                subjects.probabilities[labelled] if subjects else self.model.proportions(features[labelled])
+            )
+            ids = _with_rows(ids, labelled, kept)
+            confidence = _with_rows(
+                confidence, labelled, np.maximum(self._of(kept, seen), by_user[labelled, None])
+            )
+
+        order = np.argsort(ids == UNFILED, axis=1, kind="stable")
+        ids, confidence = (np.take_along_axis(values, order, axis=1) for values in (ids, confidence))
+        confidence = np.where(ids == UNFILED, np.nan, confidence.astype(float).round(3))
+        return Predictions(self, features, subjects, ids, confidence, labels, labelled, by_user)
+
+    def _of(self, ids: Ints, probabilities: Floats) -> Floats:
+        return np.take_along_axis(probabilities, self.outline.columns[ids], axis=1)
+
+
+def _with_rows(matrix: np.ndarray, rows: Bools, values: np.ndarray) -> np.ndarray:
+    """A copy with these values in some rows, and padded to the wider of the two."""
+    wide = np.pad(matrix, ((0, 0), (0, max(values.shape[1] - matrix.shape[1], 0))), constant_values=UNFILED)
+    wide[rows] = UNFILED
+    wide[rows, : values.shape[1]] = values
+    return wide
