@@ -1,9 +1,12 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and help in wording messages."""
 
 import difflib
 import importlib
 from collections.abc import Iterable
 from types import ModuleType
+
+PRINTABLE = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
+"""For `str.translate`, so that a user's text cannot steer a terminal."""
 
 
 class BoxwoodError(ValueError):

@@ -1,35 +1,86 @@
 """Notes, progress bars and errors, all on standard error."""
 
+import errno
 import logging
 import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, TextIO
 
-from boxwood.errors import BoxwoodError
+from boxwood.cli import streams
+from boxwood.errors import PRINTABLE, BoxwoodError
 from boxwood.progress import log, tracked_by
 
-PRINTABLE = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
-"""For `str.translate`, so that a user's text cannot steer the terminal."""
+DEBUG = "BOXWOOD_DEBUG"
 
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage().translate(PRINTABLE), file=sys.stderr)
+        _say(prefix + record.getMessage())
+
+
+def _say(message: str) -> None:
+    # Work is not given up because a note cannot be written.
+    try:
+        print(message.translate(PRINTABLE), file=sys.stderr, flush=True)
+    except OSError:
+        streams.silence(sys.stderr)
 
 
 @contextmanager
 def errors_as_messages() -> Iterator[None]:
+    """Whatever goes wrong gives one line. The status is 2 where the user can mend it, and otherwise 1."""
+    debug = bool(os.environ.get(DEBUG))
+    streams.take_over(debug)
     # Unwinding removes half-written files, which the default for this signal would leave behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        yield
-    except BoxwoodError as error:
-        print(f"Error: {str(error).translate(PRINTABLE)}", file=sys.stderr)
-        raise SystemExit(2) from None
+        try:
+            yield
+        finally:
+            _flush_results()
+    except SystemExit:
+        raise
+    except KeyboardInterrupt:
+        raise SystemExit(128 + signal.SIGINT) from None
+    except BrokenPipeError:
+        raise SystemExit(1) from None
+    # A panic in Rust is no `Exception`.
+    except BaseException as error:
+        if debug:
+            raise
+        message = _explained(error)
+        unforeseen = f"{type(error).__name__}: {' '.join(str(error).split())[:300].rstrip('.')}"
+        _say(
+            f"Error: {message or f'Boxwood failed ({unforeseen}). Set {DEBUG}=1 for the details to report.'}"
+        )
+        raise SystemExit(2 if message else 1) from None
+
+
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again as it exits, and print the exception.
+        streams.silence(sys.stdout)
+        raise
+
+
+def _explained(error: BaseException | None) -> str | None:
+    """The cause and the remedy, if they are known. A library may have wrapped the cause in its own error."""
+    if error is None or isinstance(error, BoxwoodError):
+        return str(error) if error else None
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or use fewer --threads or fewer texts."
+    if isinstance(error, OSError) and error.strerror:
+        full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
+        where = f"{error.filename}: " if error.filename else "Cannot write: " * full
+        return f"{where}{error.strerror}.{' Make room, or use another disk.' * full}"
+    return _explained(error.__cause__)
 
 
 @contextmanager
@@ -54,13 +105,14 @@ def running(threads: int | None = None, quiet: bool = False, cluster: str | None
 
             stack.enter_context(on_cluster(cluster))
         if sys.stderr.isatty() and not quiet:
-            stack.enter_context(tracked_by(_progress_bar))
+            stack.enter_context(tracked_by(partial(_progress_bar, sys.stderr)))
         yield
 
 
-def _progress_bar(steps: Iterable[Any], doing: str, total: int | None) -> Iterator[Any]:
+def _progress_bar(screen: TextIO, steps: Iterable[Any], doing: str, total: int | None) -> Iterator[Any]:
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(steps, total=total, description=doing)
+    with Progress(console=Console(file=screen), transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(steps, total=total, description=escape(doing.translate(PRINTABLE)))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from boxwood.cli.terminal import PRINTABLE
+from boxwood.errors import PRINTABLE
 
 if TYPE_CHECKING:
     from boxwood.taxonomy import Taxonomy, Topic

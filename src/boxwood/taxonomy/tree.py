@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.errors import PRINTABLE, BoxwoodError, did_you_mean
 
 MAX_TOPICS = 10_000
 MAX_DEPTH = 32
@@ -167,7 +167,7 @@ class Taxonomy:
             + " shaky" * topic.shaky
             + (f": {', '.join(topic.terms[:6])}" if topic.terms else "")
             for topic in self
-        )
+        ).translate(PRINTABLE)
 
     def _repr_html_(self, parent: int | None = None) -> str:
         """The tree as a notebook shows it: a list whose branches fold."""
