@@ -1,5 +1,6 @@
-"""Names and descriptions from a language model, on any server that speaks OpenAI's chat protocol."""
+"""Names and descriptions from a language model."""
 
-from boxwood.naming.names import Unfinished, name_topics
+from boxwood.chat import Unfinished
+from boxwood.naming.names import name_topics
 
 __all__ = ["Unfinished", "name_topics"]

@@ -1,10 +1,11 @@
 """The question about one topic, and how its answer is read."""
 
-import json
 import re
 from collections.abc import Sequence
 
+from boxwood.chat import Message, Unusable, json_in
 from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.text.masking import mask
 
 MAX_NAME = 60
 MAX_DESCRIPTION = 240
@@ -35,13 +36,7 @@ EXAMPLE = (
 """A question and its answer. Without them, a small model describes the instructions."""
 
 
-class Unusable(Exception):
-    """What is wrong with an answer, in words for the language model."""
-
-
-def question(
-    taxonomy: Taxonomy, topic: Topic, texts: Sequence[str], language: str | None
-) -> list[dict[str, str]]:
+def question(taxonomy: Taxonomy, topic: Topic, texts: Sequence[str], language: str | None) -> list[Message]:
     def listed(heading: str, topics: list[Topic]) -> list[str]:
         largest = sorted(topics, key=lambda other: -other.size)[:MAX_NEIGHBOURS]
         return [heading, *(f"- {t.name} ({', '.join(t.terms[:4])})" for t in largest)] if topics else []
@@ -58,18 +53,18 @@ def question(
     ]
     instructions = INSTRUCTIONS.format(language=language or "the language of the terms")
     roles = ("system", "user", "assistant", "user")
-    turns = zip(roles, (instructions, *EXAMPLE, "\n".join(lines)), strict=True)
+    # With --tokenized a term may be an address or a number, and so may a name that is made of terms.
+    turns = zip(roles, (instructions, *EXAMPLE, mask("\n".join(lines))), strict=True)
     return [{"role": role, "content": content} for role, content in turns]
 
 
-def understood(reply: str, taxonomy: Taxonomy, topic: Topic) -> tuple[str, str]:
-    """The name and the description in a reply, which may have reasoning or a code fence around it."""
-    answer = reply.rpartition("</think>")[2]
+def understood(taxonomy: Taxonomy, topic: Topic, reply: str) -> tuple[str, str]:
+    """The name and the description in a reply."""
+    fields = json_in(reply)
     try:
-        fields, _ = json.JSONDecoder(strict=False).raw_decode(answer, answer.index("{"))
         description = _opening(_line(fields["description"]))
         name = topic.name if topic.named_by_user else _line(fields["name"]).strip('*"“”. ')
-    except (ValueError, LookupError, TypeError):
+    except (LookupError, TypeError):
         raise Unusable('That is not a JSON object with the strings "name" and "description".') from None
     if not 0 < len(description) <= MAX_DESCRIPTION:
         raise Unusable("The description must be one short sentence.")
