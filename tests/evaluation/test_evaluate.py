@@ -103,11 +103,9 @@ def test_labels_outside_the_tree_are_mistakes_and_get_a_warning(caplog):
     assert "'plants'" in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("column", "message"), [("lable", "Did you mean 'label'"), ("empty", "no labels"), ("lists", "lists")]
-)
+@pytest.mark.parametrize(("column", "message"), [("lable", "Did you mean 'label'"), ("empty", "no labels")])
 def test_a_wrong_label_column_is_named(column, message):
-    corpus = open_corpus(TABLE.with_columns(empty=None, lists=pl.concat_list("label")), text_column="text")
+    corpus = open_corpus(TABLE.with_columns(empty=None), text_column="text")
     with pytest.raises(BoxwoodError, match=message):
         evaluate(model_of("boxtm"), corpus, column)
 
@@ -123,7 +121,7 @@ def test_the_command_prints_a_table_or_json(tmp_path):
         "label",
     ]
     printed = CliRunner().invoke(build_app(), command).stdout
-    assert ["Path", "accuracy", "0.714"] in map(str.split, printed.splitlines())
+    assert "Accuracy 71.4% (95% interval 35.9% to 91.8%) on 7 labelled texts" in printed
     assert "animals/pets filed in animals/wild" in printed
     assert json.loads(CliRunner().invoke(build_app(), [*command, "--json"]).stdout)["path_accuracy"] == 5 / 7
 

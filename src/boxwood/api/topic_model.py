@@ -1,30 +1,55 @@
 """A fitted model of either engine, as Python users hold it. It does not import scikit-learn."""
 
+import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
 from functools import partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from boxwood import analysis
-from boxwood.api.reading import Reading
-from boxwood.api.revising import Key, Revising
+from boxwood import analysis, revision
+from boxwood.api.reading import Reading, opened
 from boxwood.arrays import Bools, Floats, Ints
-from boxwood.corpus import Batch, write_batches
+from boxwood.corpus import Batch, Corpus, write_batches, write_table
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, check_output
-from boxwood.model import Model, load_model, save_model
-from boxwood.model.examples import Examples
-from boxwood.taxonomy import Topic
+from boxwood.model import Boxes, Model, Sphere, load_model, save_model
+from boxwood.model.examples import ANSWER, Examples
+from boxwood.model.label_cells import NO_TOPIC, cell_of
+from boxwood.progress import log
+from boxwood.taxonomy import Taxonomy, Topic
 
 if TYPE_CHECKING:
     from boxwood.report import Page
 
+Key = int | str
+"""A topic's id, its path, or a name that no other topic has."""
 
-class TopicModel(Revising):
-    """Wherever a method takes texts, they may be an iterable, a data frame or column, or a file's path."""
+
+class TopicModel:
+    """A tree of topics that files texts. `boxwood.load` gives one, and a fitted `BoxTM` or `JoSH` is one.
+
+    A method that changes the tree returns a new model, and leaves this one as it is. Many methods share these:
+
+    texts: An iterable of strings or of lists of tokens, a data frame or column, or the path of a corpus.
+    **reading: Which texts to take: `text_column`, `where`, `sheet`, `header` and `encoding`, as on the command
+        line; `vocabulary`, for a matrix of counts; your own `embeddings`; or a Dask `client`.
+    topic: An id, a path such as "billing/refunds", or a name that only one topic has.
+    multi: Give each text all of its topics, or none, in place of the best one.
+    examples: Your own labels: a column's name, a review file or its data frame, or a list of those.
+
+    >>> model = boxwood.load("survey.boxwood")
+    >>> model.count("answers.csv", multi=True, audit="audit.xlsx")
+    """
+
+    model_: Model
+    n_jobs: int | None = None
+    poorly_fitted_: float
+    """After `update`, the share of its texts that fitted poorly."""
 
     def __init__(self, model: Model, n_jobs: int | None = None) -> None:
         self.model_, self.n_jobs = model, n_jobs
@@ -32,28 +57,33 @@ class TopicModel(Revising):
     def __repr__(self) -> str:
         return f"<TopicModel of {len(self.taxonomy_):,} topics and {len(self.terms_):,} terms>"
 
+    # Filing texts
+
     def predict(self, texts: Any, **reading: Unpack[Reading]) -> NDArray[np.object_]:
-        """Each text's path, or an empty string where it has nothing to go on."""
+        """Each text's path, or an empty string where it has nothing to go on.
+
+        texts: The texts, or a corpus's path. Put a single text in a list.
+
+        >>> model.predict(["I was charged twice"])
+        array(['billing/refunds'], dtype=object)
+        """
         with self._opened(texts, reading) as corpus:
-            ids = list(corpus.map(partial(_topic_ids, self._model), "Classifying"))
+            ids = list(corpus.map(partial(_first_ids, analysis.Predictor(self._model)), "Classifying"))
         return self._model.paths[np.concatenate(ids)]
 
-    def transform(self, texts: Any, **reading: Unpack[Reading]) -> Floats:
-        """Documents × topics: probabilities, in which a parent's includes its children's."""
-        return self.proportions(texts, **reading)
-
     def proportions(self, texts: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
-        """The columns of `transform` for the topics of `taxonomy_.at_level(level)`, or for all."""
+        """Texts × topics: probabilities, in which a parent's includes its children's.
+
+        level: Only the columns for `taxonomy_.at_level(level)`. By default all, in the order of `taxonomy_`.
+
+        >>> model.proportions(texts, level=1).mean(axis=0)
+        """
         tree = self.taxonomy_
         if level is not None and not 1 <= level <= tree.depth:
             raise BoxwoodError(f"This tree has the levels 1 to {tree.depth}, not {level}.")
         wanted = np.isin(tree.ids, [topic.id for topic in (tree.at_level(level) if level else tree)])
         with self._opened(texts, reading) as corpus:
             return np.concatenate(list(corpus.map(partial(_shares, self._model, wanted), "Classifying")))
-
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        """The paths of the columns of `transform`."""
-        return self._model.paths[self.taxonomy_.ids]
 
     def classify(
         self,
@@ -62,22 +92,33 @@ class TopicModel(Revising):
         *,
         min_confidence: float = 0,
         multi: bool = False,
+        wide: bool = False,
         explain: bool = False,
-        examples: Sequence[str] | str = (),
+        examples: Any = None,
         prefix: str = "",
         **reading: Unpack[Reading],
     ) -> pl.DataFrame | None:
-        """Every row with its labels: returned, or else written to `output` as they are made."""
-        if output is not None:
-            check_output(output, *filter(_is_path, (texts, *_listed(examples))), folder=True)
+        """Every row with its `topic_id`, `path`, `confidence` and a column for each level.
+
+        output: A file or folder to write the rows to as they are made. Without it they are returned.
+        min_confidence: From 0 to 1. A text is not given a topic whose confidence is lower.
+        multi: Also list all of each text's topics, under `paths`.
+        wide: Add a 0/1 column for each topic.
+        explain: Add the `deciding_terms` and, with `multi`, the `passages` behind the topics.
+        examples: Labels to keep, besides those that the model was taught.
+        prefix: Goes before the names of the added columns.
+
+        >>> model.classify("answers.csv", "coded.xlsx", multi=True, wide=True)
+        """
+        _check_output(output, texts, examples, folder=True)
         with self._opened(texts, reading) as corpus:
-            given = Examples.find(_listed(examples), corpus, self.taxonomy_) if examples else None
             label = analysis.Labeller(
                 self._model,
                 min_confidence=min_confidence,
                 multi=multi,
+                wide=wide,
                 explain=explain,
-                examples=given,
+                examples=self._examples(examples, corpus),
                 prefix=prefix,
             )
             if output is None:
@@ -85,13 +126,83 @@ class TopicModel(Revising):
             write_batches(corpus, label, output, "Classifying")
             return None
 
+    # Labelling and checking
+
     def review(
-        self, texts: Any, n: int, *, examples: Sequence[str] | str = (), **reading: Unpack[Reading]
+        self,
+        texts: Any,
+        n: int,
+        output: Location | None = None,
+        *,
+        multi: bool = False,
+        examples: Any = None,
+        prefix: str = "",
+        **reading: Unpack[Reading],
     ) -> pl.DataFrame:
-        """The `n` rows that are most worth a person's look."""
+        """The rows that are most worth a label. Fill in their `correct_path`, and give them as `examples`.
+
+        n: How many distinct texts.
+        output: A file to write them to as well. In Excel it offers the topics as a drop-down list.
+        multi: Show all of each text's topics. A filled `correct_path` is then its whole set, joined by `;`.
+        examples: Labels that you have already, whose texts are left out like those that the model was taught.
+        prefix: Goes before the names of the added columns.
+
+        >>> model.review("answers.csv", 100, "review.xlsx", multi=True)
+        """
+        _check_output(output, texts, examples)
         with self._opened(texts, reading) as corpus:
-            given = Examples.find(_listed(examples), corpus, self.taxonomy_) if examples else None
-            return analysis.for_review(self._model, corpus, n, given)
+            given = self._examples(examples, corpus).over(self._model.labels)
+            rows = analysis.for_review(self._model, corpus, n, given, prefix)
+        return self._to_fill_in(rows, output, "--examples")
+
+    def audit(
+        self,
+        texts: Any,
+        n: int,
+        output: Location | None = None,
+        *,
+        examples: Any = None,
+        random_state: int = 0,
+        **reading: Unpack[Reading],
+    ) -> pl.DataFrame:
+        """Rows drawn at random, without the model's answers. Fill in their `correct_path` for `count` and `evaluate`.
+
+        n: How many rows. A larger draw starts with the rows of a smaller one.
+        output: A file to write them to as well. In Excel it offers the topics as a drop-down list.
+        examples: Labels that you have already, whose texts are left out like those that the model was taught.
+        random_state: The seed of the draw.
+
+        >>> model.audit("answers.csv", 300, "audit.xlsx")
+        """
+        _check_output(output, texts, examples)
+        with self._opened(texts, reading) as corpus:
+            rows = analysis.draw_audit(self._model, corpus, n, random_state, self._examples(examples, corpus))
+        return self._to_fill_in(rows, output, "--audit of count or evaluate")
+
+    def evaluate(
+        self,
+        texts: Any,
+        label_column: str | None = None,
+        *,
+        audit: Any = None,
+        multi: bool = False,
+        **reading: Unpack[Reading],
+    ) -> dict[str, Any]:
+        """How coherent the topics' terms are, and how well the texts are filed. Taught texts are not scored.
+
+        label_column: A column of true labels.
+        audit: A filled audit, as a file or a data frame. Only the figures for its texts are then given.
+        multi: Compare all of each text's topics with all of its labels.
+
+        >>> figures = model.evaluate("answers.csv", audit="audit.xlsx")
+        >>> figures["accuracy"], figures["accuracy_low"], figures["accuracy_high"]
+        """
+        from boxwood.evaluation import evaluate
+
+        with self._opened(texts, reading) as corpus:
+            return evaluate(self._model, corpus, label_column, audit=audit, multi=multi)
+
+    # Counting and looking
 
     def count(
         self,
@@ -104,34 +215,72 @@ class TopicModel(Revising):
         weight: str | None = None,
         mean: str | None = None,
         decimal: str | None = None,
+        multi: bool = False,
+        examples: Any = None,
+        audit: Any = None,
         **reading: Unpack[Reading],
     ) -> pl.DataFrame:
-        """Texts and shares for each topic: in all, by columns, or over time."""
+        """The `texts` and `share` of each topic: in all, by columns, or over time.
+
+        by: One or more columns, each of whose values is counted apart.
+        every: "day", "week", "month", "quarter" or "year".
+        date_column, date_order: The column of dates if there are several, and "dmy", "mdy" or "ymd" if in doubt.
+        weight: A column that says what each row counts for.
+        mean: A column of numbers to average, such as a rating.
+        decimal: "point" or "comma", if the numbers leave that in doubt.
+        multi: Count a text in each of its topics, and once in a parent.
+        examples: Labels to count as they are, besides those that the model was taught.
+        audit: A filled audit, as a file or a data frame. It adds the `corrected_share`, without the model's
+            errors, and its 95% interval from `low` to `high`.
+
+        >>> model.count("answers.csv", by="region", multi=True, audit="audit.xlsx")
+        """
         breakdown = analysis.Breakdown(_listed(by), every, date_column, date_order, weight, mean, decimal)
         with self._opened(texts, reading) as corpus:
-            return analysis.count(self._model, corpus, breakdown)
+            table = analysis.count(
+                self._model, corpus, breakdown, multi=multi, examples=examples, audit=audit
+            )
+        if audit is None:
+            log.info(
+                "These shares are the model's, and unchecked. `classify --audit 300` draws rows to check."
+            )
+        return table
 
     def find(self, query: str, limit: int = 10) -> list[tuple[Topic, float]]:
-        """The topics that best fit some words, each with a score from 0 to 1."""
+        """The topics that best fit some words, each with a score from 0 to 1.
+
+        query: The words.
+        limit: The most topics to give.
+
+        >>> topic, score = model.find("money back")[0]
+        """
         return analysis.find(self._model, query, limit)
 
     def excerpts(
-        self, topic: Key, texts: Any, n: int = 3, *, random_state: int = 0, **reading: Unpack[Reading]
+        self,
+        topic: Key,
+        texts: Any,
+        n: int = 3,
+        *,
+        multi: bool = False,
+        random_state: int = 0,
+        **reading: Unpack[Reading],
     ) -> dict[str, list[analysis.Excerpt]]:
-        """Some of a topic's texts: `typical`, `random` and `doubtful` ones."""
+        """Some of a topic's texts, with their deciding terms: `typical`, `random` and `doubtful` ones.
+
+        topic: An id, a path or a name.
+        n: How many of each kind.
+        multi: Include the texts that have it as a further topic.
+        random_state: The seed of the random ones.
+
+        >>> model.excerpts("refunds", "answers.csv")["typical"][0].text
+        """
         id = self.taxonomy_[topic].id
         with self._opened(texts, reading) as corpus:
-            found = analysis.summarise(self._model, corpus, (), analysis.KINDS, n, random_state, id)
+            found = analysis.summarise(
+                self._model, corpus, (), analysis.KINDS, n, random_state, id, multi=multi
+            )
         return {kind: by_topic.get(id, []) for kind, by_topic in found.texts.items()}
-
-    def evaluate(
-        self, texts: Any, label_column: str | None = None, **reading: Unpack[Reading]
-    ) -> dict[str, Any]:
-        """The terms' coherence on these texts and, given a column of true labels, how well they are filed."""
-        from boxwood.evaluation import evaluate
-
-        with self._opened(texts, reading) as corpus:
-            return evaluate(self._model, corpus, label_column)
 
     def report(
         self,
@@ -145,7 +294,14 @@ class TopicModel(Revising):
         title: str = "Topics",
         **reading: Unpack[Reading],
     ) -> "Page":
-        """The explorer, to `save` or to show in a notebook. Given texts, it holds passages of them."""
+        """The explorer, to `save` or to show in a notebook. Given texts, it holds passages of them.
+
+        by, every, date_column, date_order: As for `count`.
+        passages: How many of each topic's texts the page holds.
+        title: The page's heading.
+
+        >>> model.report("answers.csv", by="region").save("report.html")
+        """
         from boxwood.report import report
 
         with self._opened_if_given(texts, reading) as corpus:
@@ -161,31 +317,364 @@ class TopicModel(Revising):
             )
 
     def export(self, output: Location, format: str | None = None, *, base: str | None = None) -> None:
-        """Write the tree for another program. By default the extension says in which format."""
+        """Write the tree for another program.
+
+        output: The file.
+        format: Such as "outline" or "json". By default the extension says which.
+        base: The address that a SKOS export's concepts start with.
+
+        >>> model.export("codebook.xlsx")
+        """
         from boxwood.export import export
 
         export(self._model, format, output, base)
 
     def save(self, location: Location) -> None:
+        """Write the model for `boxwood.load` and the commands.
+
+        location: The file.
+
+        >>> model.save("survey.boxwood")
+        """
         save_model(self._model, location)
+
+    # Changing the tree
+
+    def rename(self, topic: Key, name: str) -> Self:
+        """Give a topic a name that no later command changes.
+
+        topic: An id, a path or a name.
+        name: The new name.
+
+        >>> model = model.rename("refunds", "money back")
+        """
+        return self._with(revision.rename(self._model, topic, name))
+
+    def move(self, topic: Key, parent: Key | None) -> Self:
+        """Move a topic, with all below it.
+
+        topic: An id, a path or a name.
+        parent: Its new parent, or `None` for the top level.
+
+        >>> model = model.move("refunds", "billing")
+        """
+        return self._with(revision.move(self._model, topic, parent))
+
+    def merge(self, *topics: Key, name: str | None = None) -> Self:
+        """Make one topic of several.
+
+        topics: The first takes the texts and the children of the others.
+        name: A new name for it.
+
+        >>> model = model.merge("refunds", "returns", name="money back")
+        """
+        return self._with(revision.merge(self._model, topics, name))
+
+    def remove(self, *topics: Key) -> Self:
+        """Drop topics. Their texts go to their next best topics.
+
+        topics: Ids, paths or names.
+
+        >>> model = model.remove("other")
+        """
+        return self._with(revision.remove(self._model, topics))
+
+    def ignore(self, *topics: Key) -> Self:
+        """Drop topics. Their texts stay unfiled.
+
+        topics: Ids, paths or names.
+
+        >>> model = model.ignore("greetings")
+        """
+        return self._with(revision.ignore(self._model, topics))
+
+    def recount(self, texts: Any, **reading: Unpack[Reading]) -> Self:
+        """Take the topics' sizes and terms from some texts, in place of any estimates.
+
+        texts: The whole corpus.
+
+        >>> model = model.remove("other").recount("answers.csv")
+        """
+        with self._opened(texts, reading) as corpus:
+            return self._with(revision.recount(self._model, corpus))
+
+    def add(
+        self,
+        name: str,
+        texts: Any,
+        *,
+        under: Key | None = None,
+        seeds: Sequence[str] = (),
+        random_state: int = 0,
+        **reading: Unpack[Reading],
+    ) -> Self:
+        """Add a topic, for the texts that use its name or seeds and for those like them.
+
+        name: Its name.
+        under: Its parent. By default it is at the top level.
+        seeds: Words and phrases that mark its texts.
+        random_state: The seed of the training.
+
+        >>> model = model.add("parking", "answers.csv", seeds=["car park"])
+        """
+        with self._opened(texts, reading) as corpus:
+            return self._with(revision.add(self._model, corpus, name, seeds, under, random_state))
+
+    def split(
+        self,
+        topic: Key,
+        texts: Any,
+        *,
+        into: int | None = None,
+        random_state: int = 0,
+        **reading: Unpack[Reading],
+    ) -> Self:
+        """Share out a leaf's texts among new children.
+
+        topic: An id, a path or a name.
+        into: How many children. By default the texts decide.
+        random_state: The seed of the clustering.
+
+        >>> model = model.split("billing", "answers.csv", into=3)
+        """
+        with self._opened(texts, reading) as corpus:
+            return self._with(revision.split(self._model, corpus, topic, into, random_state))
+
+    def grow(
+        self, texts: Any, *, topics: int | None = None, random_state: int = 0, **reading: Unpack[Reading]
+    ) -> Self:
+        """Add the topics that the tree misses.
+
+        topics: Add this many, however weak. By default only clear ones are added.
+        random_state: The seed of the clustering.
+
+        >>> model = model.grow("answers.csv")
+        """
+        with self._opened(texts, reading) as corpus:
+            return self._with(revision.grow(self._model, corpus, topics, random_state))
+
+    def update(self, texts: Any, *, random_state: int = 0, **reading: Unpack[Reading]) -> Self:
+        """Learn from new texts, without the old ones. Ids and names stay.
+
+        texts: The new batch.
+        random_state: The seed of the training.
+
+        >>> model.update("march.csv").poorly_fitted_
+        """
+        with self._opened(texts, reading) as corpus:
+            done = revision.update(self._model, corpus, random_state)
+        updated = self._with(done.model)
+        updated.poorly_fitted_ = done.poorly_fitted
+        return updated
+
+    def name(
+        self,
+        url: str,
+        llm: str,
+        *,
+        send_texts: Any = None,
+        language: str | None = None,
+        timeout: float = 120,
+        **reading: Unpack[Reading],
+    ) -> Self:
+        """Have a language model name the topics.
+
+        url, llm: The address of an OpenAI-compatible server, and the name of a model there.
+        send_texts: A corpus, some of whose passages the server then sees. Without it, it sees only terms.
+        language: The language of the names.
+        timeout: The seconds to wait for each answer.
+
+        >>> model = model.name("http://localhost:11434/v1", "llama3.2")
+        """
+        from boxwood.naming import Unfinished, name_topics
+
+        with self._opened_if_given(send_texts, reading) as corpus:
+            try:
+                named = name_topics(self._model, url, llm, corpus, language=language, timeout=timeout)
+            except Unfinished as stopped:
+                stopped.partial = self._with(stopped.model)  # type: ignore[attr-defined]
+                stopped.add_note("The error's `partial` is the model with the names so far.")
+                raise
+        return self._with(named)
+
+    # What was learned. Rows for topics are in the order of `taxonomy_`, and those for terms in that of `terms_`.
+
+    @property
+    def taxonomy_(self) -> Taxonomy:
+        """The tree: its topics in outline order, indexed by id, path or name."""
+        return self._model.taxonomy
+
+    @property
+    def terms_(self) -> list[str]:
+        """The words and phrases that the model knows."""
+        return self._model.tokenizer.vocabulary.terms
+
+    @property
+    def vocabulary_(self) -> dict[str, int]:
+        """Each term's position in `terms_`."""
+        return {term: position for position, term in enumerate(self.terms_)}
+
+    @property
+    def loss_curve_(self) -> list[float]:
+        """The loss at each step of training."""
+        return list(self._model.loss_curve)
+
+    @property
+    def components_(self) -> Floats:
+        """Topics × terms: the distribution of terms in the documents that each topic holds."""
+        held = (self._model.membership @ self._model.tally.terms).astype(np.float32).toarray()
+        return held / np.maximum(held.sum(axis=1, keepdims=True), 1)
+
+    @property
+    def affinity_(self) -> Floats:
+        """Topics × terms, from the geometry alone: `log Ra(topic | term)` for boxes, and cosine on the sphere."""
+        if isinstance(self._model.geometry, Sphere):
+            return self.topic_vectors_ @ self.term_vectors_.T
+        from boxwood.boxtm.boxes import log_containment
+
+        return log_containment(*(np.moveaxis(b, 0, 2) for b in (self.topic_boxes_, self.term_boxes_)))[0]
+
+    @property
+    def topic_boxes_(self) -> Floats:
+        """Topics × 2 × dimensions, for a discovered model: each lower corner, then the upper."""
+        return np.stack(Boxes.corners(self._geometry(Boxes).of(self.taxonomy_.ids)), axis=1)
+
+    @property
+    def term_boxes_(self) -> Floats:
+        """Terms × 2 × dimensions, for a discovered model."""
+        return np.stack(Boxes.corners(self._geometry(Boxes).terms), axis=1)
+
+    @property
+    def topic_vectors_(self) -> Floats:
+        """Topics × dimensions, for a mined model: unit vectors."""
+        return self._geometry(Sphere).of(self.taxonomy_.ids)
+
+    @property
+    def term_vectors_(self) -> Floats:
+        """Terms × dimensions, for a mined model: unit vectors."""
+        return self._geometry(Sphere).terms
+
+    # As a step of a scikit-learn pipeline, a loaded model is frozen.
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Leave the model as it is, so that it can stand in a pipeline.
+
+        X, y: Ignored.
+
+        >>> make_pipeline(boxwood.load("survey.boxwood"), LogisticRegression()).fit(texts, churned)
+        """
+        return self
+
+    def transform(self, texts: Any, **reading: Unpack[Reading]) -> Any:
+        """Texts × topics: `proportions` for all the topics, as an array unless `set_output` asked for a frame.
+
+        texts: The texts, or a corpus's path.
+
+        >>> model.transform(["I was charged twice"]).shape
+        """
+        shares = self.proportions(texts, **reading)
+        if (container := vars(self).get("_container", "default")) == "default":
+            return shares
+        table = pl.DataFrame(shares, list(self.get_feature_names_out()), orient="row")
+        if container == "polars":
+            return table
+        return table.to_pandas().set_axis(texts.index) if hasattr(texts, "iloc") else table.to_pandas()
+
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Choose what `transform` returns.
+
+        transform: "default" for an array, "pandas" or "polars".
+
+        >>> model.set_output(transform="polars").transform(texts)
+        """
+        if transform not in (None, "default", "pandas", "polars"):
+            raise BoxwoodError(f"`transform` is 'default', 'pandas' or 'polars'; not {transform!r}.")
+        if transform:
+            self._container = transform
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The paths of the columns of `transform`.
+
+        input_features: Ignored.
+
+        >>> dict(zip(model.get_feature_names_out(), model.transform(texts)[0]))
+        """
+        return self._model.paths[self.taxonomy_.ids]
+
+    def __sklearn_clone__(self) -> Self:
+        return copy(self)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        inputs = InputTags(string=True, two_d_array=False)
+        return Tags(None, TargetTags(required=False), TransformerTags(), input_tags=inputs)
+
+    @property
+    def _model(self) -> Model:
+        if "model_" not in vars(self):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call `fit` first.")
+        return self.model_
+
+    def _with(self, model: Model) -> Self:
+        revised = copy(self)
+        revised.model_ = model
+        return revised
+
+    def _opened(self, texts: Any, reading: Reading) -> AbstractContextManager[Corpus]:
+        return opened(texts, reading, None if self.n_jobs == -1 else self.n_jobs)
+
+    def _opened_if_given(self, texts: Any, reading: Reading) -> AbstractContextManager[Corpus | None]:
+        return nullcontext() if texts is None else self._opened(texts, reading)
+
+    def _examples(self, examples: Any, corpus: Corpus) -> Examples:
+        return Examples.find(examples, corpus, self.taxonomy_)
+
+    def _to_fill_in(self, rows: pl.DataFrame, output: Location | None, option: str) -> pl.DataFrame:
+        if output is not None:
+            column = [name for name in rows.columns if name.endswith(ANSWER)][-1]
+            write_table(
+                [rows], output, {column: [*(cell_of([topic.path]) for topic in self.taxonomy_), NO_TOPIC]}
+            )
+            log.info(
+                f"Under {column}, write each text's topics, joined by ';', or {NO_TOPIC}. "
+                f"Then give the file to {option}."
+            )
+        return rows
+
+    def _geometry(self, kind: type) -> Any:
+        if not isinstance(self._model.geometry, kind):
+            raise AttributeError("A discovered model has boxes, and a mined one has vectors.")
+        return self._model.geometry
 
 
 def load(location: Location, n_jobs: int | None = None) -> TopicModel:
-    """Open a model that `save` or a command wrote."""
+    """Open a model that `save` or a command wrote.
+
+    location: The file's path or URL.
+    n_jobs: How many threads its methods use. By default, one for each core.
+
+    >>> model = boxwood.load("survey.boxwood")
+    """
     return TopicModel(load_model(location), n_jobs)
 
 
-def _topic_ids(model: Model, batch: Batch) -> Ints:
-    return model.file(model.features(batch))[0]
+def _first_ids(predict: analysis.Predictor, batch: Batch) -> Ints:
+    return predict(batch).ids[:, 0]
 
 
 def _shares(model: Model, topics: Bools, batch: Batch) -> Floats:
     return model.proportions(model.features(batch))[:, topics]
 
 
-def _listed(names: Sequence[str] | str) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def _listed(names: Sequence[str] | str | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
 
 
-def _is_path(source: Any) -> bool:
-    return isinstance(source, str) or hasattr(source, "__fspath__")
+def _check_output(output: Location | None, texts: Any, examples: Any, folder: bool = False) -> None:
+    if output is not None:
+        inputs = [texts, *(examples if isinstance(examples, list | tuple) else [examples])]
+        check_output(output, *(one for one in inputs if isinstance(one, str | os.PathLike)), folder=folder)

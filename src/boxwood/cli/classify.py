@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import boxwood
 from boxwood.cli import options as shared
+from boxwood.cli.count import Examples, Multi
 from boxwood.cli.terminal import running
 from boxwood.errors import BoxwoodError
-from boxwood.progress import log
 
 
 @shared.reads_corpus
@@ -16,46 +17,52 @@ def classify(
     corpus: shared.CorpusPath,
     output: shared.TableOutput = "-",
     min_confidence: Annotated[
-        float, Option(metavar="0..1", help="Leave a text unfiled if its confidence is lower.")
+        float, Option(metavar="0..1", help="Give a text no topic whose confidence is lower.")
     ] = 0,
-    multi: Annotated[bool, Option("--multi", help="Also list every subject of each text.")] = False,
-    explain: Annotated[bool, Option("--explain", help="Add the terms that decided each label.")] = False,
-    examples: Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN|FILE", help="Keep your labels: a column, or a corrected review file."),
-    ] = None,
+    multi: Multi = False,
+    wide: Annotated[bool, Option("--wide", help="Add a 0/1 column for each topic.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Add the deciding terms and, with --multi, each topic's passage.")
+    ] = False,
+    examples: Examples = None,
     review: Annotated[
-        int | None, Option(min=1, metavar="N", help="Write only the N texts that are most worth a look.")
+        int | None, Option(min=1, metavar="N", help="Write only the N texts that are most worth a label.")
+    ] = None,
+    audit: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Write only N random rows, for you to check the model with."),
     ] = None,
     prefix: Annotated[str, Option(help="Put this before the names of the added columns.")] = "",
+    seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     **reading: Any,
 ) -> None:
-    """File each text in a model's tree."""
+    """File each text in a model's tree, or choose texts for you to label."""
+    if review and audit:
+        raise BoxwoodError("A review teaches the model, and an audit checks it. Give --review or --audit.")
+    if (review or audit) and (min_confidence or wide or explain):
+        option = "--review" if review else "--audit"
+        raise BoxwoodError(f"{option} goes without --min-confidence, --wide and --explain. Omit them.")
     with running(threads, quiet, cluster):
-        from boxwood.analysis import Labeller, for_review
-        from boxwood.corpus import open_corpus, write_batches, write_table
         from boxwood.files import check_output
-        from boxwood.model import load_model
-        from boxwood.model.examples import Examples
 
-        if review and (min_confidence or multi or explain):
-            raise BoxwoodError("--review goes without --min-confidence, --multi and --explain. Omit them.")
-        check_output(output, model, corpus, *(examples or ()), folder=not review)
-        fitted, texts = load_model(model), open_corpus(corpus, **reading)
-        given = Examples.find(examples, texts, fitted.taxonomy) if examples else None
-        if review:
-            write_table([for_review(fitted, texts, review, given, prefix)], output)
-            log.info(f"Write the right topics under {prefix}correct_path, then give the file to --examples.")
+        check_output(output, model, folder=True)
+        fitted = boxwood.load(model)
+        if audit:
+            fitted.audit(corpus, audit, output, examples=examples, random_state=seed, **reading)
+        elif review:
+            fitted.review(corpus, review, output, multi=multi, examples=examples, prefix=prefix, **reading)
         else:
-            label = Labeller(
-                fitted,
+            fitted.classify(
+                corpus,
+                output,
                 min_confidence=min_confidence,
                 multi=multi,
+                wide=wide,
                 explain=explain,
-                examples=given,
+                examples=examples,
                 prefix=prefix,
+                **reading,
             )
-            write_batches(texts, label, output, "Classifying")

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import boxwood
 from boxwood.cli import options as shared
 from boxwood.cli.terminal import running
 
@@ -12,6 +13,18 @@ DateColumn = Annotated[
 ]
 DateOrder = Annotated[
     str | None, Option(metavar="dmy|mdy|ymd", help="How to read 01/02/03, if the column leaves it open.")
+]
+Mean = Annotated[str | None, Option(metavar="COLUMN", help="A number to average, such as a rating.")]
+Decimal = Annotated[
+    str | None, Option(metavar="point|comma", help="How to read 1,234, if the column leaves it open.")
+]
+Multi = Annotated[bool, Option("--multi", help="Give each text all of its topics, or none.")]
+Examples = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN|FILE", help="Keep your labels: a column, or a filled review file."),
+]
+AuditFile = Annotated[
+    str | None, Option(metavar="FILE", help="The rows of `classify --audit`, with your labels.")
 ]
 
 
@@ -29,12 +42,11 @@ def count(
     date_column: DateColumn = None,
     date_order: DateOrder = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="What each row counts for.")] = None,
-    mean: Annotated[
-        str | None, Option(metavar="COLUMN", help="A number to average, such as a rating.")
-    ] = None,
-    decimal: Annotated[
-        str | None, Option(metavar="point|comma", help="How to read 1,234, if the column leaves it open.")
-    ] = None,
+    mean: Mean = None,
+    decimal: Decimal = None,
+    multi: Multi = False,
+    examples: Examples = None,
+    audit: AuditFile = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
@@ -43,14 +55,24 @@ def count(
 ) -> None:
     """Count the texts in each topic: in all, by a column, or over time."""
     with running(threads, quiet, cluster):
-        from boxwood import analysis
-        from boxwood.corpus import open_corpus, write_table
+        from boxwood.corpus import write_table
         from boxwood.files import check_output
-        from boxwood.model import load_model
 
-        check_output(output, model, corpus)
-        breakdown = analysis.Breakdown(tuple(by or ()), every, date_column, date_order, weight, mean, decimal)
-        table = analysis.count(load_model(model), open_corpus(corpus, **reading), breakdown)
+        check_output(output, model, corpus, audit, *(examples or ()))
+        table = boxwood.load(model).count(
+            corpus,
+            by=by or (),
+            every=every,
+            date_column=date_column,
+            date_order=date_order,
+            weight=weight,
+            mean=mean,
+            decimal=decimal,
+            multi=multi,
+            examples=examples,
+            audit=audit,
+            **reading,
+        )
         if output != "-" or not json:
             write_table([table], output)
     if json:

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import boxwood
 from boxwood.cli import options as shared
+from boxwood.cli.count import AuditFile, Multi
 from boxwood.cli.terminal import PRINTABLE, running
 
 BY_LEVEL = {
@@ -23,7 +25,6 @@ OVERALL = {
     "Macro F1, leaves": "leaf_macro_f1",
     "Micro F1, top level": "top_micro_f1",
     "Macro F1, top level": "top_macro_f1",
-    "Path accuracy": "path_accuracy",
     "Term accuracy": "term_accuracy",
     "Term reach": "term_reach",
     "Texts with a topic": "assigned",
@@ -37,43 +38,94 @@ def evaluate(
     label_column: Annotated[
         str | None, Option(metavar="NAME", help="A column of true labels, to compare the topics with.")
     ] = None,
+    audit: AuditFile = None,
+    multi: Multi = False,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
-    """Measure a model's topics on a corpus, and against its labels if it has any."""
+    """Measure a model's topics on a corpus, or its accuracy against your labels."""
     with running(threads, quiet, cluster):
-        from boxwood import evaluation
-        from boxwood.corpus import open_corpus
-        from boxwood.model import load_model
+        figures = boxwood.load(model).evaluate(corpus, label_column, audit=audit, multi=multi, **reading)
+    if json:
+        print(dumps(figures, indent=2))
+        return
+    sections = [_tree_lines(figures)] if "levels" in figures else []
+    if "accuracy" in figures:
+        sections += [
+            accuracy_lines(figures, multi),
+            _topic_lines(figures["topics"]),
+            _confusion_lines(figures["confusions"]),
+            _threshold_lines(figures["thresholds"], multi),
+        ]
+    print("\n\n".join("\n".join(lines) for lines in sections if lines).translate(PRINTABLE))
 
-        texts = open_corpus(corpus, **reading)
-        figures = evaluation.evaluate(load_model(model), texts, label_column)
-    print(dumps(figures, indent=2) if json else _as_text(figures))
+
+def _cells(*cells: object) -> str:
+    shown = (
+        "-" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells
+    )
+    return "".join(f"{cell:>10}" for cell in shown)
 
 
-def _as_text(figures: dict[str, Any]) -> str:
-    def line(heading: str, *cells: object) -> str:
-        shown = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-        return f"{heading:<23}" + "".join(f"{cell:>9}" for cell in shown)
-
+def _tree_lines(figures: dict[str, Any]) -> list[str]:
     levels = figures["levels"]
-    lines = [
-        line(f"{figures['texts']:,} texts", "Tree", *(f"Level {level['level']}" for level in levels)),
-        line("Topics", sum(figures["topics_per_level"]), *figures["topics_per_level"]),
-    ]
+    rows: dict[str, list[Any]] = {
+        f"{figures['texts']:,} texts": ["Tree", *(f"Level {level['level']}" for level in levels)],
+        "Topics": [sum(figures["topics_per_level"]), *figures["topics_per_level"]],
+    }
     for heading, (overall, key) in BY_LEVEL.items():
         if overall in figures:
-            cells = [level[key] for level in levels]
-            if key == "hierarchical_coherence":
-                cells[0] = "-"
-            lines.append(line(heading, figures[overall], *cells))
-    lines += [line(heading, figures[key]) for heading, key in OVERALL.items() if key in figures]
-    if figures.get("confusions"):
-        lines += ["", "Commonest confusions"]
-        for mistake in figures["confusions"]:
-            filed = f"filed in {mistake['path']}" if mistake["path"] else "with no topic"
-            lines.append(f"{mistake['texts']:>7,}  {mistake['label']} {filed}".translate(PRINTABLE))
-    return "\n".join(lines)
+            rows[heading] = [figures[overall], *(level[key] for level in levels)]
+    rows["Hierarchical coherence"][1] = None
+    rows |= {heading: [figures[key]] for heading, key in OVERALL.items() if key in figures}
+    return [f"{heading:<23}{_cells(*cells)}" for heading, cells in rows.items()]
+
+
+def accuracy_lines(figures: dict[str, Any], multi: bool) -> list[str]:
+    texts = f"{figures['audited']:,} audited" if "audited" in figures else f"{figures['labelled']:,} labelled"
+    lines = [
+        f"Accuracy {figures['accuracy']:.1%} (95% interval {figures['accuracy_low']:.1%} to "
+        f"{figures['accuracy_high']:.1%}) on {texts} texts" + ", with every topic right" * multi
+    ]
+    names = {"Precision": "precision", "Recall": "recall", "Micro F1": "micro_f1", "Macro F1": "macro_f1"}
+    scores = [f"{name} {figures[key]:.3f}" for name, key in names.items() if figures.get(key) is not None]
+    return [*lines, "   ".join(scores)] if multi else lines
+
+
+def _topic_lines(topics: list[dict[str, Any]]) -> list[str]:
+    seen = [topic for topic in topics if topic["labelled"] or topic["filed"]]
+    lines = [_cells("Labelled", "Filed", "Precision", "Recall") + "  Topic"]
+    for topic in seen:
+        cells = _cells(f"{topic['labelled']:,}", f"{topic['filed']:,}", topic["precision"], topic["recall"])
+        lines.append(f"{cells}  {topic['path']}")
+    if unseen := len(topics) - len(seen):
+        lines.append(f"{_cells(0, 0, None, None)}  ({unseen:,} more)")
+    return lines
+
+
+def _confusion_lines(confusions: list[dict[str, Any]]) -> list[str]:
+    lines = ["Commonest confusions"] if confusions else []
+    for mistake in confusions:
+        label, path = mistake["label"], mistake["path"]
+        what = (
+            f"{label} filed in {path}"
+            if label and path
+            else f"{label} missed"
+            if label
+            else f"{path} wrongly given"
+        )
+        lines.append(f"{mistake['texts']:>10,}  {what}")
+    return lines
+
+
+def _threshold_lines(thresholds: list[dict[str, Any]], multi: bool) -> list[str]:
+    keys = ["precision", "recall"] if multi else ["accuracy"]
+    lines, last = [f"--min-confidence{_cells('Filed', *map(str.capitalize, keys))}"], None
+    for row in thresholds:
+        if (cells := _cells(row["assigned"], *(row[key] for key in keys))) != last:
+            lines.append(f"{row['min_confidence']:>16g}{cells}")
+        last = cells
+    return lines

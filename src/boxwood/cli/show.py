@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+import boxwood
 from boxwood.cli import options as shared
+from boxwood.cli.count import Multi
 from boxwood.cli.terminal import PRINTABLE, running
 from boxwood.cli.tree import print_tree
 from boxwood.errors import BoxwoodError
@@ -28,6 +30,7 @@ def show(
     find: Annotated[str | None, Option(metavar="WORDS", help="Rank the topics for these words.")] = None,
     depth: Annotated[int | None, Option(min=1, help="How many levels to show.")] = None,
     texts: Annotated[int, Option(min=1, help="How many texts of each kind to show.")] = 3,
+    multi: Multi = False,
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     quiet: shared.Quiet = False,
@@ -49,15 +52,10 @@ def show(
             print_tree(taxonomy, json, depth)
         else:
             if corpus:
-                from boxwood import analysis
-                from boxwood.corpus import open_corpus
-                from boxwood.model import load_model
-
-                read = open_corpus(corpus, **reading)
-                found = analysis.summarise(
-                    load_model(model), read, (), analysis.KINDS, texts, seed, chosen.id
+                fitted = boxwood.load(model)
+                examples = fitted.excerpts(
+                    chosen.id, corpus, texts, multi=multi, random_state=seed, **reading
                 )
-                examples = {kind: by_topic.get(chosen.id, []) for kind, by_topic in found.texts.items()}
             if json:
                 _print_topic_json(taxonomy, chosen, examples)
             else:
@@ -80,15 +78,18 @@ def _print(*parts: "str | tuple[str, str]", indent: int = 0) -> None:
 
 def _heading(topic: "Topic") -> list[tuple[str, str]]:
     size = f" ({'~' * topic.estimated}{topic.size:,})"
-    return [(topic.path, "bold"), (f" #{topic.id}", "dim"), (size, "cyan")]
+    return [
+        (topic.path, "bold"),
+        (f" #{topic.id}", "dim"),
+        (size, "cyan"),
+        (" shaky" * topic.shaky, "yellow"),
+    ]
 
 
 def _print_matches(model: str, query: str, as_json: bool) -> None:
-    from boxwood.analysis import find
-    from boxwood.model import load_model
     from boxwood.taxonomy.nodes import to_node
 
-    matches = find(load_model(model), query)
+    matches = boxwood.load(model).find(query)
     if as_json:
         print(
             dumps(
@@ -104,6 +105,9 @@ def _print_topic(taxonomy: "Taxonomy", topic: "Topic", depth: int | None) -> Non
     _print(*_heading(topic))
     shares = ", ".join(f"{term} {share:.0%}" for term, share in zip(topic.terms, topic.weights, strict=False))
     facts = {"Description": topic.description, "Code": topic.code, "Seeds": ", ".join(topic.seeds)}
+    facts["Excluded"] = ", ".join(topic.excluded)
+    if topic.stability is not None:
+        facts["Stability"] = f"{topic.stability:.2f}" + ", so another sample might not give it" * topic.shaky
     for title, fact in (facts | {"Terms, and the share of texts with each": shares}).items():
         if fact:
             _print((f"{title}: ", "dim"), fact)

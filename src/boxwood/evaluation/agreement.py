@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from math import comb, log
 
 Table = Counter[tuple[str, str]]
-"""Documents by their label and by their topic's path."""
+"""Documents by their label and by their topic's path. Either is empty for no topic."""
 
 
 def cut(table: Table, depth: int) -> Table:
@@ -58,14 +58,8 @@ def accuracy(table: Table) -> float:
     return sum(count for (label, path), count in table.items() if label == path) / max(table.total(), 1)
 
 
-def macro_f1(table: Table, categories: Collection[str] | None = None) -> float:
-    """The mean F1 of some categories, by default of those that label a text."""
+def macro_f1(table: Table) -> float:
+    """The mean F1 of the topics that label a text."""
     labels, paths = _margins(table)
-    categories = categories or labels
-    return sum(2 * table[c, c] / max(labels[c] + paths[c], 1) for c in categories) / len(categories)
-
-
-def confusions(table: Table, n: int) -> list[dict[str, str | int]]:
-    """The commonest mistakes."""
-    wrong = sorted((-count, label, path) for (label, path), count in table.items() if label != path)
-    return [{"label": label, "path": path, "texts": -count} for count, label, path in wrong[:n]]
+    scores = [2 * table[label, label] / (labels[label] + paths[label]) for label in labels if label]
+    return sum(scores) / max(len(scores), 1)

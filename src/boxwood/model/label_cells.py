@@ -17,8 +17,10 @@ MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
 """What people and their programs write in a cell that has no value."""
 IDS = pl.List(pl.Int64)
 """The type of a column of labels: each row's topic ids, an empty list for `NO_TOPIC`, and null for no label."""
-_YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}
-_NO = {"0", "0.0", "n", "no", "false"}
+SEPARATOR = re.compile(r"[;；\n]")
+"""What stands between the labels in a cell."""
+YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}
+NO = {"0", "0.0", "n", "no", "false"}
 
 
 class LabelReader:
@@ -31,14 +33,14 @@ class LabelReader:
         """The topics that one label could mean, by path, end of a path, name or code."""
         if label in self.taxonomy:
             return [self.taxonomy[label]]
-        plain = _plain(label)
+        plain = plain_label(label)
         return self._spellings.get(plain) or self._spellings.get(_as_number(plain), [])
 
     def cell(self, cell: str, column: str) -> tuple[int, ...] | None:
         """The topic ids in a cell of labels joined by semicolons, or None if it holds no label."""
-        parts = [cell] if self.meanings(cell) else re.split(r"[;；\n]", cell)
-        written = [part.strip() for part in parts if self.meanings(part) or _plain(part) not in MISSING]
-        named = [label for label in written if self.meanings(label) or _plain(label) != NO_TOPIC]
+        parts = [cell] if self.meanings(cell) else SEPARATOR.split(cell)
+        written = [part.strip() for part in parts if self.meanings(part) or plain_label(part) not in MISSING]
+        named = [label for label in written if self.meanings(label) or plain_label(label) != NO_TOPIC]
         if named and named != written:
             raise BoxwoodError(f"{cell!r} in {column!r} has both a topic and {NO_TOPIC}. Keep one of them.")
         return self._narrowest(self._id(label, column) for label in named) if written else None
@@ -55,7 +57,7 @@ class LabelReader:
         return {
             name: id
             for name, id in self.named_for_topics(table.columns).items()
-            if _ticks(table[name]).is_in(_YES | _NO | MISSING).all()
+            if _ticks(table[name]).is_in(YES | NO | MISSING).all()
         }
 
     def named_for_topics(self, columns: Iterable[str]) -> dict[str, int]:
@@ -65,7 +67,7 @@ class LabelReader:
     def flags(self, table: pl.DataFrame, columns: Mapping[str, int]) -> pl.Series:
         """0/1 columns as a column of `IDS`. A row with all of them blank has no label."""
         ticks = [_ticks(table[name]) for name in columns]
-        yes = np.column_stack([cells.is_in(_YES) for cells in ticks])
+        yes = np.column_stack([cells.is_in(YES) for cells in ticks])
         filled = np.flatnonzero(np.any([~cells.is_in(MISSING) for cells in ticks], axis=0))
         patterns, which = np.unique(yes[filled], axis=0, return_inverse=True)
         ids = np.array(list(columns.values()))
@@ -124,7 +126,7 @@ def _ticks(cells: pl.Series) -> pl.Series:
     return as_written(cells).str.strip_chars().str.to_lowercase()
 
 
-def _plain(label: str) -> str:
+def plain_label(label: str) -> str:
     """A label without what varies as people type it: letter case, spaces, and the mark between levels."""
     folded = unicodedata.normalize("NFKC", label).casefold().replace("_", " ")
     for escape, character in {"%3b": ";", "%2f": "/", "%25": "%"}.items():
@@ -145,7 +147,7 @@ def _spellings(taxonomy: Taxonomy) -> dict[str, list[Topic]]:
     for topic in taxonomy:
         names = [above.name for above in taxonomy.lineage(topic.id)]
         for start in range(len(names)):
-            (ends if start else paths).setdefault(_plain("/".join(names[start:])), []).append(topic)
-        for code in {_plain(topic.code), _as_number(_plain(topic.code))}:
+            (ends if start else paths).setdefault(plain_label("/".join(names[start:])), []).append(topic)
+        for code in {plain_label(topic.code), _as_number(plain_label(topic.code))}:
             codes.setdefault(code, []).append(topic)
     return {spelling: topics for spelling, topics in (ends | codes | paths).items() if spelling}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from boxwood.corpus import Batch, Corpus
-from boxwood.model.label_cells import _NO, _YES, MISSING, NO_TOPIC, _plain, as_written
+from boxwood.model.label_cells import MISSING, NO, NO_TOPIC, SEPARATOR, YES, as_written, plain_label
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.taxonomy.draft import Draft, Fields
@@ -27,7 +27,7 @@ def tree_of_labels(corpus: Corpus, columns: str | Sequence[str]) -> Taxonomy:
     for in_batch in corpus.map(partial(_labels_in, names), "Reading the labels"):
         uses.update(in_batch)
         draft.check_length(len(uses))
-    if len(names) > 1 and {_plain(label) for label in uses} <= _YES | _NO:
+    if len(names) > 1 and {plain_label(label) for label in uses} <= YES | NO:
         uses = Counter(names)
     elif sum(count == 1 for count in uses.values()) > max(MOST_USED_ONCE, len(uses) / 2):
         draft.refuse(
@@ -35,7 +35,7 @@ def tree_of_labels(corpus: Corpus, columns: str | Sequence[str]) -> Taxonomy:
         )
     if not uses:
         draft.refuse("no row has a label. Fill some in, or give --tree.")
-    known = set(map(_plain, uses))
+    known = set(map(plain_label, uses))
     # "food, staff" beside "food" and "staff" is no topic. Reading the labels then asks for semicolons.
     labels = [
         label for label in sorted(uses, key=lambda label: (-uses[label], label)) if not _joins(label, known)
@@ -44,7 +44,7 @@ def tree_of_labels(corpus: Corpus, columns: str | Sequence[str]) -> Taxonomy:
     for path in split_paths(labels):
         parent = None
         for depth, name in enumerate(path, 1):
-            key = _plain("/".join(path[:depth]))
+            key = plain_label("/".join(path[:depth]))
             spellings.setdefault(key, (parent, name))
             parent = key
     ids: dict[str | None, int | None] = {None: None}
@@ -58,12 +58,12 @@ def _labels_in(columns: list[str], batch: Batch) -> Counter[str]:
     uses = Counter[str]()
     for column in columns:
         for cell, count in as_written(batch.rows[column]).alias("cell").value_counts().iter_rows():
-            for label in re.split(r"[;；\n]", cell):
-                if _plain(label) not in {*MISSING, NO_TOPIC}:
+            for label in SEPARATOR.split(cell):
+                if plain_label(label) not in {*MISSING, NO_TOPIC}:
                     uses[label.strip()] += count
     return uses
 
 
 def _joins(label: str, known: set[str]) -> bool:
     parts = re.split(r"[,|]", label)
-    return len(parts) > 1 and known.issuperset(map(_plain, parts))
+    return len(parts) > 1 and known.issuperset(map(plain_label, parts))

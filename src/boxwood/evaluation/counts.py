@@ -8,12 +8,16 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Ints
+from boxwood.analysis import Predictor
+from boxwood.analysis.predictions import padded
+from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
+from boxwood.evaluation.accuracy import UNKNOWN, Outcomes, count_outcomes, one_label
+from boxwood.evaluation.agreement import Table
 from boxwood.model import UNFILED, Model
-from boxwood.model.label_cells import MISSING, LabelReader
-from boxwood.taxonomy import Taxonomy
+from boxwood.model.examples import is_blank
+from boxwood.model.label_cells import IDS, MISSING, LabelReader, as_written
 
 LISTED, LEADING = 15, 10
 """The terms of a topic that coherence looks at, and those that reach and accuracy look at."""
@@ -21,35 +25,47 @@ LISTED, LEADING = 15, 10
 
 @dataclass(frozen=True)
 class Counts:
-    """Numbers of documents. Topics are in outline order."""
+    """Numbers of documents, blanks aside. Topics are in outline order."""
 
-    outcomes: Counter[tuple[str, int]]
-    """By label ("" for none) and by the id of the topic where they were filed."""
+    documents: int
+    unfiled: int
+    taught: int
+    """Those whose label is not scored, since the model was taught the text."""
+    several: int
+    """Those with more than one label."""
+    table: Table
+    outcomes: Outcomes
     holding: Ints
-    """For each of the census's terms."""
+    """For each of the counter's terms."""
     together: Ints
     """Topics × a topic's terms × its terms and then its parent's."""
     reached: int
     """Those that hold a leading term of their topic."""
     labelled_holding: csr_array
-    """Topics × the census's terms, of those whose label lies in the topic."""
+    """Topics × the counter's terms, of those whose label lies in the topic."""
     patterns: csr_array
     """Topics × sets of a topic's leading terms, as bits: of those labelled in it, those with just these."""
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
 
-    @property
-    def documents(self) -> int:
-        return self.outcomes.total()
-
 
 @dataclass(frozen=True)
-class Census:
+class TermCounter:
     """Counts a batch for one model."""
 
     model: Model
     label_column: str | None
+    multi: bool = False
+
+    @property
+    def labels_are_topics(self) -> bool:
+        """A discovered topic's name is its own, even if a label happens to read the same."""
+        return self.model.engine == "josh" or self.multi or bool(self.model.labels)
+
+    @cached_property
+    def _predict(self) -> Predictor:
+        return Predictor(self.model, self.multi)
 
     @cached_property
     def _listed(self) -> tuple[Ints, Ints]:
@@ -73,28 +89,35 @@ class Census:
         return np.hstack([places[:-1], places[[row.get(topic.parent, -1) for topic in taxonomy]]])
 
     def __call__(self, batch: Batch) -> Counts:
-        taxonomy, features = self.model.taxonomy, self.model.features(batch)
-        filed, _ = self.model.file(features)
+        batch = batch.take(np.flatnonzero(~is_blank(batch.texts)))
+        taxonomy, found = self.model.taxonomy, self._predict(batch)
+        features, filed, outline = found.features, found.ids[:, 0], self._predict.outline
         held = features.counts[:, self.terms[1:]]
         holds = csr_array(
             (np.ones(held.nnz, np.int64), held.indices + 1, held.indptr), (len(filed), len(self.terms))
         )
-        labels, meant = self._labels(batch)
+        written, given, has_label = self._labels(batch)
+        scored = has_label & ~found.labelled
+        labels = (given if self.multi else one_label(given, found.ids)) * scored[:, None]
+        names = np.where(labels[:, 0] == UNKNOWN, written, self.model.paths[labels[:, 0]])
 
         bits = _as_bits(holds)
         together = [
             np.bitwise_count(bits[f[:LISTED], None] & bits[f]).sum(axis=2, dtype=int) for f in self.families
         ]
 
-        row = np.zeros(taxonomy.next_id, int)
-        row[taxonomy.ids] = np.arange(len(taxonomy))
         assigned = np.flatnonzero(filed != UNFILED)
-        reached = np.count_nonzero(self._patterns(holds, assigned, row[filed[assigned]]))
+        reached = np.count_nonzero(self._patterns(holds, assigned, outline.columns[filed[assigned]]))
 
-        topics, documents = _lineages(taxonomy)[:, meant].nonzero()
+        documents, topics = outline.members(labels.clip(min=UNFILED)).nonzero()
         patterns, ones = self._patterns(holds, documents, topics), np.ones(len(topics), np.int64)
         return Counts(
-            outcomes=Counter(zip(labels, filed.tolist(), strict=True)),
+            documents=len(filed),
+            unfiled=len(filed) - len(assigned),
+            taught=int(np.sum(has_label & found.labelled)),
+            several=int(np.count_nonzero(given[scored, 1:2])),
+            table=Counter(zip(names[scored], self.model.paths[filed[scored]], strict=True)),
+            outcomes=count_outcomes(labels[scored], found.ids[scored], found.confidence[scored]),
             holding=holds.sum(axis=0),
             together=np.array(together),
             reached=int(reached),
@@ -108,30 +131,24 @@ class Census:
             return np.zeros(0, int)
         return holds[documents[:, None], self.families[topics, :LEADING]] @ (1 << np.arange(LEADING))
 
-    def _labels(self, batch: Batch) -> tuple[list[str], Ints]:
-        """Each row's label, which is a topic's path if it names one, and that topic's id."""
-        if self.label_column is None:
-            return [""] * len(batch.texts), np.full(len(batch.texts), UNFILED)
-        taxonomy, column = self.model.taxonomy, batch.rows[self.label_column]
-        if column.dtype.is_nested():
-            raise BoxwoodError(
-                f"The column {self.label_column!r} holds lists. Give one with a label for each text."
-            )
-        written = column.cast(pl.String).fill_null("").str.strip_chars().to_list()
-        meanings = {label: self._meaning(label, taxonomy) for label in set(written)}
-        return [meanings[label][0] for label in written], np.array(
-            [meanings[label][1] for label in written], int
-        )
+    def _labels(self, batch: Batch) -> tuple[np.ndarray, Ints, Bools]:
+        """Each row's cell, the ids of the topics in it, and whether it holds a label at all."""
+        blanks = pl.repeat("", len(batch.texts), eager=True)
+        cells = as_written(batch.rows[self.label_column]).str.strip_chars() if self.label_column else blanks
+        distinct, reader = cells.unique(maintain_order=True), LabelReader(self.model.taxonomy)
+        meanings = pl.Series([self._meaning(cell, reader) for cell in distinct], dtype=IDS)
+        topics = meanings[cells.replace_strict(distinct, range(len(distinct)), return_dtype=pl.Int64)]
+        return cells.to_numpy(), padded(topics), topics.is_not_null().to_numpy()
 
-    def _meaning(self, label: str, taxonomy: Taxonomy) -> tuple[str, int]:
-        if self.model.engine != "josh":
-            # A discovered topic's name is its own, even if a label happens to read the same.
-            return "" if label.casefold() in MISSING else label, UNFILED
+    def _meaning(self, cell: str, reader: LabelReader) -> tuple[int, ...] | None:
+        if not self.labels_are_topics:
+            return None if cell.casefold() in MISSING else (UNKNOWN,)
         try:
-            id, *_ = LabelReader(taxonomy).cell(label, "") or [UNFILED]
+            return reader.cell(cell, self.label_column or "")
         except BoxwoodError:
-            return label, UNFILED
-        return "" if id == UNFILED else taxonomy[id].path, id
+            if self.multi:
+                raise
+            return (UNKNOWN,)
 
 
 def _as_bits(holds: csr_array) -> Ints:
@@ -140,10 +157,3 @@ def _as_bits(holds: csr_array) -> Ints:
     bits = np.zeros((holds.shape[1], holds.shape[0] // 64 + 1), np.uint64)
     np.bitwise_or.at(bits, (terms, documents // 64), np.uint64(1) << (documents % 64).astype(np.uint64))
     return bits
-
-
-def _lineages(taxonomy: Taxonomy) -> csr_array:
-    """Topics × ids: whether the id is the topic's or that of one below it."""
-    row = {id: position for position, id in enumerate(taxonomy.ids)}
-    pairs = np.array([(row[above.id], id) for id in taxonomy.ids for above in taxonomy.lineage(id)])
-    return csr_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(taxonomy), taxonomy.next_id))
