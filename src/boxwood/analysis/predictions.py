@@ -96,7 +96,8 @@ class Predictor:
             subjects = find_subjects(self.model, batch)
             ids, confidence = subjects.ids, self._of(subjects.ids, subjects.probabilities)
         else:
-            ids, confidence = (column[:, None] for column in self.model.file(features))
+            ids, confidence = self.model.file(features)
+            ids, confidence = ids[:, None], confidence[:, None]
         # Rounded as it is shown, so that the threshold agrees with the column.
         ids = np.where(confidence.astype(float).round(3) < self.min_confidence, UNFILED, ids)
 
@@ -114,7 +115,7 @@ class Predictor:
             )
 
         order = np.argsort(ids == UNFILED, axis=1, kind="stable")
-        ids, confidence = (np.take_along_axis(values, order, axis=1) for values in (ids, confidence))
+        ids, confidence = np.take_along_axis(ids, order, 1), np.take_along_axis(confidence, order, 1)
         confidence = np.where(ids == UNFILED, np.nan, confidence.astype(float).round(3))
         return Predictions(self, features, subjects, ids, confidence, labels, labelled, by_user)
 
