@@ -35,6 +35,7 @@ FILES = {
     "slashes.txt": "science/space: nasa, orbit\nscience/AI%2FML\nsale",
     "unicode.txt": "Level 1\tLevel 2\tSeeds\nscience\tspace\tnasa, orbit\nscience\tAI/ML\t\nsale\t\t\n",
     "wrapped.json": json.dumps({"categories": RECORDS}).replace("children", "subcategories"),
+    "fenced.json": f"```json\r\n{json.dumps(NESTED)}\r\n```",
     "nested.json": json.dumps(NESTED),
     "records.JSON": json.dumps({"name": "root", "children": RECORDS}),
     "tree.yaml": "science:\n  space:\n    seeds: [nasa, orbit]\n  AI/ML:\nsale: ~\n",
@@ -96,6 +97,7 @@ def test_a_codebook_keeps_codes_and_descriptions(tmp_path):
         found = [(topic.path, topic.code, topic.description) for topic in read_tree(tmp_path / name)]
         assert found == [("no", "01", "Why"), ("no/+1", "01.10", "Why")]
     assert read_tree(table) == read_tree(tmp_path / "book.xlsx")
+    assert [t.code for t in read_tree(pl.DataFrame({"Code": [7.0, None], "Theme": ["a", "b"]}))] == ["7", ""]
 
 
 @pytest.mark.parametrize(

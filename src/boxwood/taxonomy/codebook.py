@@ -27,6 +27,9 @@ def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
         | {role: ",".join(row[name] for name in names if row[name]) for role, names in roles.items()}
         for place, row in written.items()
     }
+    if all(re.fullmatch(r"(\d+\.0)?", row.get("code", "-")) for row in rows.values()):
+        # A data frame with a blank among its whole numbers saves them as decimals.
+        rows = {place: row | {"code": row["code"].removesuffix(".0")} for place, row in rows.items()}
     # A spreadsheet takes 1.1 for a number, and then 1 for 1.0.
     codes = [re.sub(r"\.0?$", "", row.get("code", "")) for row in rows.values()]
     coded = roles.get("code", [""])[0] not in levels

@@ -1,6 +1,7 @@
 """A user's tree, in whichever form they have it."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -49,15 +50,20 @@ def _read_file(location: str, draft: Draft) -> None:
     elif suffix == ".qdc":
         read_refi(location, draft)
     elif suffix == ".json":
-        read_json(read_text(location), draft)
+        read_json(_unfenced(read_text(location)), draft)
     elif suffix in TABLES:
         read_codebook(read_table(location), draft)
     elif suffix in (".yaml", ".yml"):
-        read_yaml(read_text(location), draft)
+        read_yaml(_unfenced(read_text(location)), draft)
     elif _is_table(text := read_text(location)):
         read_codebook(read_table(location), draft)
     else:
         read_outline(text, draft)
+
+
+def _unfenced(text: str) -> str:
+    """A tree that was copied from a chat may stand between lines of backticks."""
+    return re.sub(r"(?m)^```\w*(?=\s*$)", "", text)
 
 
 def _is_table(text: str) -> bool:
