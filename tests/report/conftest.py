@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import sync_playwright
 
+from boxwood.analysis.findings import Questions
 from boxwood.corpus import open_corpus
 from boxwood.model import Boxes, Model, Scorer, Tally
 from boxwood.report import report
@@ -60,6 +61,31 @@ def model(rows):
     return Model("boxtm", tokenizer, Taxonomy(topics), scorer, empty, geometry).counted(open_corpus(rows))
 
 
+@pytest.fixture(scope="session")
+def texts_of():
+    """Gives a text for each of some leaves' names, or of "blank", "non-answer" and "unfiled"."""
+    wording = {name: "The {} and the {} and the {}".format(*words.split()) for _, _, name, words, _ in LEAVES}
+    wording |= {"blank": " ", "non-answer": "n/a", "unfiled": "Zebras graze"}
+    return lambda names: pl.Series("text", [wording[name] for name in names])
+
+
+@pytest.fixture(scope="session")
+def survey(texts_of):
+    """Ratings pile up at 5 and are low for medicine. Cooking is the north's, and hockey doubles in July."""
+    rng, size = np.random.default_rng(0), 6000
+    day = np.datetime64("2024-01-01") + rng.integers(0, 366, size)
+    trust = rng.choice(["north", "south"], size, p=[0.7, 0.3])
+    names = rng.choice(["space", "medicine", "tennis", "blank", "non-answer", "unfiled"], size,
+                       p=[0.4, 0.2, 0.1, 0.1, 0.15, 0.05])  # fmt: skip
+    names[rng.random(size) < np.where(day >= np.datetime64("2024-07-01"), 0.12, 0.06)] = "hockey"
+    names[(rng.random(size) < 0.08) & (trust == "north")] = "cooking"
+    rating = np.where(names == "medicine", rng.integers(1, 6, size), 5 - rng.binomial(4, 0.1, size))
+    rows = pl.DataFrame(
+        {"text": texts_of(names), "name": names, "day": day, "trust": trust, "rating": rating}
+    )
+    return rows.with_columns(rows["rating"].set(pl.Series(rng.random(size) < 0.05), None))
+
+
 @pytest.fixture
 def changed(model):
     return lambda changes: replace(model, taxonomy=model.taxonomy.changed(changes))
@@ -75,8 +101,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def tab(browser):
-    page = browser.new_page(reduced_motion="reduce")
-    page.on("dialog", lambda dialog: dialog.accept())
+    page = browser.new_page(reduced_motion="reduce", has_touch=True)
+    page.set_default_timeout(10_000)
     return page
 
 
@@ -90,11 +116,12 @@ def visit(tab, tmp_path):
         "request": lambda request: request.url.endswith("/page.html") or faults.append(request.url),
     }
 
-    def opened(html, width=1400):
+    def opened(html, width=1400, at=""):
         path = tmp_path / "page.html"
         path.write_text(html, encoding="utf-8")
         tab.set_viewport_size({"width": width, "height": 800})
-        tab.goto(path.as_uri())
+        tab.goto("about:blank")
+        tab.goto(path.as_uri() + at)
         return tab
 
     for event, listener in listeners.items():
@@ -107,12 +134,12 @@ def visit(tab, tmp_path):
 
 @pytest.fixture(scope="session")
 def full_report(model, rows):
-    return report(model, open_corpus(rows), by="region")
+    return report(model, open_corpus(rows), Questions("region"))
 
 
 @pytest.fixture
 def page(visit, full_report):
-    return visit(full_report.html)
+    return visit(full_report.html, at="#tab=explorer")
 
 
 @pytest.fixture

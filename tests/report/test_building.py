@@ -1,11 +1,15 @@
 import json
 import re
+from dataclasses import replace
 from datetime import date, timedelta
 
+import openpyxl
 import polars as pl
 import pytest
 from typer.testing import CliRunner
 
+from boxwood import TopicModel
+from boxwood.analysis.findings import Questions
 from boxwood.cli.app import build_app
 from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
@@ -30,11 +34,34 @@ def test_texts_are_in_the_page_only_with_a_corpus_and_a_warning(model, rows, cap
 
 
 def test_sizes_are_those_of_the_corpus_given(model, rows):
-    def own(page):
-        return [topic["own"] for topic in data_of(page)["topics"]]
+    def sizes(page):
+        return [topic["size"] for topic in data_of(page)["topics"]]
 
-    assert own(report(model)) == [1, 0, 60, 40, 0, 30, 20, 10]
-    assert own(report(model, open_corpus(rows.head(70)))) == [0, 0, 60, 10, 0, 0, 0, 0]
+    assert sizes(report(model)) == [161, 100, 60, 40, 50, 30, 20, 10]
+    assert sizes(report(model, open_corpus(rows.head(70)))) == [70, 70, 60, 10, 0, 0, 0, 0]
+
+
+def test_the_shares_of_terms_are_those_of_the_corpus_given(model, rows):
+    space, medicine = data_of(report(model, open_corpus(rows.head(20))))["topics"][2:4]
+    for term, share in space["terms"]:
+        assert share == pytest.approx(rows["text"].head(20).str.contains(term).mean())
+    assert [share for _, share in medicine["terms"]] == [0] * 5
+
+
+def test_contacts_are_masked_in_the_page_and_the_tables(model, rows):
+    signed = rows.with_columns(pl.col("text") + " Ring 020 7946 0958 or jo@example.org.")
+    page = report(model, open_corpus(signed))
+    assert "7946" not in page.html and "jo@example" not in page.html
+    assert page.findings.common["quotation"].str.ends_with("Ring [number] or [e-mail].").all()
+
+
+def test_a_word_that_few_texts_use_stays_out_of_the_index(model):
+    frequency = model.tokenizer.vocabulary.frequency.copy()
+    frequency[model.tokenizer.lookup("puck")] = 4
+    vocabulary = replace(model.tokenizer.vocabulary, frequency=frequency)
+    rare = replace(model, tokenizer=replace(model.tokenizer, vocabulary=vocabulary))
+    words = [entry[1] for entry in data_of(report(rare))["index"]["terms"]]
+    assert "goalie" in words and "puck" not in words
 
 
 @pytest.mark.parametrize(
@@ -57,20 +84,37 @@ def test_dates_that_read_two_ways_are_never_guessed(model, rows, caplog):
     assert data_of(report(model, corpus))["trend"] is None
     assert "--date-order" in caplog.text
     with pytest.raises(BoxwoodError, match="--date-order"):
-        report(model, corpus, date="when")
-    assert data_of(report(model, corpus, date_order="dmy"))["trend"]["labels"] == ["2024-02-01", "2024-02-03"]
+        report(model, corpus, Questions(date_column="when"))
+    trend = data_of(report(model, corpus, Questions(date_order="dmy")))["trend"]
+    assert trend["labels"] == ["2024-02-01", "2024-02-03"]
 
 
 def test_a_column_of_many_values_keeps_the_commonest(model, rows):
     corpus = with_column(pl.concat([rows, rows]), "texts", range(250))
-    (split,) = data_of(report(model, corpus, by="TEXTS"))["splits"]
-    assert (len(split["labels"]), split["labels"][0], split["labels"][-1]) == (200, "0", "(51 others)")
-    assert sum(map(sum, split["own"].values())) == 2 * len(rows)
+    (split,) = data_of(report(model, corpus, Questions("TEXTS")))["splits"]
+    assert (len(split["labels"]), split["labels"][0], split["labels"][-1]) == (201, "0", "(49 others)")
+    assert sum(split["counts"]["0"]) == 2 * (len(rows) - 1)
 
 
-def test_a_split_needs_a_corpus(model):
+@pytest.mark.parametrize("asked", [{"by": "region"}, {"mean": "rating"}, {"audit": pl.DataFrame()}, {}])
+def test_findings_need_a_corpus(model, asked, tmp_path):
     with pytest.raises(BoxwoodError, match="Give the corpus"):
-        report(model, by="region")
+        TopicModel(model).report(**asked).save(tmp_path / "findings.xlsx")
+
+
+def test_the_workbook_has_the_tables_and_their_notes(model, survey, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_model(model, "m.boxwood")
+    survey.write_csv("survey.csv")
+    command = "report m.boxwood survey.csv --by trust --mean rating -o findings.xlsx"
+    assert CliRunner().invoke(build_app(), command).exit_code == 0
+    book = openpyxl.load_workbook("findings.xlsx")
+    titles = ["Most common", "Rising and falling", "Drivers", "Differences", "Over time", "Base", "Notes"]
+    assert book.sheetnames == titles
+    drivers = TopicModel(model).findings(survey, mean="rating").drivers
+    header, first, *_ = book["Drivers"].values
+    assert dict(zip(header, first, strict=True)) == pytest.approx(drivers.row(0, named=True))
+    assert any("association" in note for _, note in book["Notes"].values)
 
 
 def test_the_command_writes_the_same_page(model, rows, full_report, tmp_path, monkeypatch):

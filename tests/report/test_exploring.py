@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from boxwood.analysis.findings import Questions
 from boxwood.corpus import open_corpus
 from boxwood.report import report
 
@@ -25,7 +26,7 @@ def test_tiles_are_as_large_as_their_topics(page):
     ]
     science, sport = (box["width"] * box["height"] for box in boxes)
     assert science / sport == pytest.approx(2, rel=0.03)
-    expect(page.locator("#panel .facts")).to_have_text("161 texts · 1 unfiled")
+    expect(page.locator("#panel .facts")).to_have_text("Base: 160 texts. It leaves out 1 blank.")
 
 
 def test_a_group_zooms_in_and_escape_zooms_out(page):
@@ -40,14 +41,14 @@ def test_a_group_zooms_in_and_escape_zooms_out(page):
 def test_the_panel_tells_of_the_chosen_topic(page):
     page.locator(".cell[aria-label^=space]").click()
     panel = page.locator("#panel")
-    expect(panel.locator(".facts")).to_have_text("60 texts · 37% of all · 60% of its parent")
-    assert bars(page, "Terms")[:2] == ["orbit, 90%", "rocket, 80%"]
-    assert bars(page, "By region") == ["north, 80%", "south, 20%", "(blank), 0%"]
+    expect(panel.locator(".facts")).to_have_text("60 texts · 38% of all · 60% of its parent")
+    assert [bar.split(",")[0] for bar in bars(page, "Terms")[:2]] == ["orbit", "rocket"]
+    assert bars(page, "Its texts by region") == ["north, 80%", "south, 20%"]
     marked = set(panel.locator("mark").all_inner_texts())
     assert marked and marked <= {"orbit", "rocket", "planet", "comet", "telescope"}
-    expect(panel.get_by_role("img", name="The peak is 100% in 2021")).to_be_visible()
+    expect(panel.get_by_role("group", name="The peak is 100% in 2021")).to_be_visible()
     panel.get_by_role("button", name="Texts", exact=True).click()
-    expect(panel.get_by_role("img", name="The peak is 30 in 2024")).to_be_visible()
+    expect(panel.get_by_role("group", name="The peak is 30 in 2024")).to_be_visible()
     expect(panel.get_by_role("img", name="100% of its volume lies in science. 50%")).to_be_visible()
 
 
@@ -73,7 +74,7 @@ def test_the_outline_works_by_keyboard(page):
 
 def test_a_screen_reader_hears_what_changed(page):
     page.get_by_role("searchbox").fill("puck")
-    expect(page.locator("#spoken")).to_have_text("1 topic found")
+    expect(page.locator("#spoken")).to_have_text("2 topics found")
     page.locator(".cell[aria-label^=sport]").press("Enter")
     page.keyboard.press("Space")
     expect(page.locator("#spoken")).to_have_text("Showing sport › hockey.")
@@ -97,7 +98,7 @@ def test_topics_stand_side_by_side_over_time_and_by_a_column(page):
     page.get_by_role("button", name="Trends").click()
     assert labels(page.locator(".row"))[1] == "sport. Peak: 38% in 2024"
     page.get_by_role("button", name="By region", exact=True).click()
-    assert labels(page.locator(".row"))[0] == "science. north 63%, south 63%, (blank) 0%"
+    assert labels(page.locator(".row"))[0] == "science. north 63%, south 63%"
 
 
 def test_markup_stays_text_in_the_page_and_in_its_pictures(changed, rows, visit, download):
@@ -105,7 +106,10 @@ def test_markup_stays_text_in_the_page_and_in_its_pictures(changed, rows, visit,
         {2: {"name": MARKUP, "terms": ("<i>\x01", "مدار"), "weights": (1, 1), "description": MARKUP}}
     )
     marked_up = rows.with_columns(pl.col("text") + MARKUP, region=pl.lit(MARKUP))
-    page = visit(report(model, open_corpus(marked_up), by="region", title=MARKUP).html, 1900)
+    page = visit(report(model, open_corpus(marked_up), Questions("region"), title=MARKUP).html, 1900)
+    for shown in (".report-title", ".ranking .topic", "q"):
+        expect(page.locator(shown).first).to_contain_text(MARKUP)
+    page.get_by_role("button", name="Explore").click()
     page.get_by_role("treeitem", name="onerror").click()
     for shown in ("h1", "#panel h2", ".description", "blockquote"):
         expect(page.locator(shown).first).to_contain_text(MARKUP)
@@ -133,7 +137,7 @@ def test_a_search_on_a_phone_lists_what_it_finds(full_report, visit):
 
 def test_every_picture_downloads(page, download):
     page.get_by_role("treeitem", name="hockey").click()
-    for picture in ("Over time", "Terms", "By region"):
+    for picture in ("Over time", "Terms", "Its texts by region"):
         assert ElementTree.fromstring(download(f"Download {picture} as SVG")).findall(".//{*}text")
     for picture in ("Map", "Trends"):
         page.get_by_role("button", name=picture, exact=True).click()
@@ -149,7 +153,7 @@ def test_the_theme_can_be_switched(page):
 def test_it_works_in_a_notebooks_frame(full_report, visit):
     notebook = visit(f"<meta charset=utf-8>{full_report._repr_html_()}")
     frame = notebook.frame_locator("iframe")
-    frame.get_by_role("treeitem", name="tennis").click()
+    frame.get_by_role("link", name="tennis").first.click()
     expect(frame.locator("#panel h2")).to_have_text("tennis")
     with notebook.expect_download() as pending:
         frame.get_by_role("button", name="Download Terms as SVG").click()

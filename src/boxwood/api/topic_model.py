@@ -24,6 +24,7 @@ from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy, Topic
 
 if TYPE_CHECKING:
+    from boxwood.analysis.findings import Findings
     from boxwood.report import Page
 
 Key = int | str
@@ -282,6 +283,39 @@ class TopicModel:
             )
         return {kind: by_topic.get(id, []) for kind, by_topic in found.texts.items()}
 
+    def findings(
+        self,
+        texts: Any,
+        *,
+        by: Sequence[str] | str = (),
+        every: str | None = None,
+        date_column: str | None = None,
+        date_order: str | None = None,
+        mean: str | None = None,
+        decimal: str | None = None,
+        multi: bool = False,
+        examples: Any = None,
+        audit: Any = None,
+        passages: int = 3,
+        **reading: Unpack[Reading],
+    ) -> "Findings":
+        """Tables of what comes up most, what is rising or falling, what goes with a rating, and how groups differ.
+
+        by: Columns whose groups are compared, each column alone.
+        mean: A column of numbers, such as a rating, whose drivers are wanted.
+        every, date_column, date_order: As for `count`. A corpus's only column of dates is used unasked.
+        decimal, multi, examples, audit: As for `count`.
+        passages: Each topic's quotation is chosen from this many typical texts. 0 leaves quotations out.
+
+        >>> found = model.findings("answers.csv", by="region", mean="rating")
+        >>> found.drivers.drop_nulls("finding")
+        """
+        from boxwood.analysis.findings import Questions, findings
+
+        asked = Questions(by, every, date_column, date_order, mean, decimal, multi, examples, audit)
+        with self._opened(texts, reading) as corpus:
+            return findings(self._model, corpus, asked, passages)
+
     def report(
         self,
         texts: Any = None,
@@ -290,31 +324,29 @@ class TopicModel:
         every: str | None = None,
         date_column: str | None = None,
         date_order: str | None = None,
+        mean: str | None = None,
+        decimal: str | None = None,
+        multi: bool = False,
+        examples: Any = None,
+        audit: Any = None,
         passages: int = 3,
         title: str = "Topics",
         **reading: Unpack[Reading],
     ) -> "Page":
-        """The explorer, to `save` or to show in a notebook. Given texts, it holds passages of them.
+        """A page with the texts' findings and an explorer of the tree, to `save` or to show in a notebook.
 
-        by, every, date_column, date_order: As for `count`.
+        by, every, date_column, date_order, mean, decimal, multi, examples, audit: As for `findings`.
         passages: How many of each topic's texts the page holds.
         title: The page's heading.
 
-        >>> model.report("answers.csv", by="region").save("report.html")
+        >>> model.report("answers.csv", by="region", mean="rating").save("report.html")
         """
+        from boxwood.analysis.findings import Questions
         from boxwood.report import report
 
+        asked = Questions(by, every, date_column, date_order, mean, decimal, multi, examples, audit)
         with self._opened_if_given(texts, reading) as corpus:
-            return report(
-                self._model,
-                corpus,
-                by,
-                date_column,
-                every=every,
-                date_order=date_order,
-                texts=passages,
-                title=title,
-            )
+            return report(self._model, corpus, asked, texts=passages, title=title)
 
     def export(self, output: Location, format: str | None = None, *, base: str | None = None) -> None:
         """Write the tree for another program.

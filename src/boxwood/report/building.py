@@ -1,26 +1,34 @@
 """From a model, and perhaps a corpus, to the page."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from boxwood.analysis import Breakdown, find_date_column, summarise
+import polars as pl
+
+from boxwood.analysis.findings import Findings, Questions, findings
+from boxwood.analysis.findings.gathering import Crosstab
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
 from boxwood.progress import log
-from boxwood.report.breakdowns import Timeline, own_counts, own_sizes, split_data
 from boxwood.report.document import Page
-from boxwood.report.topics import term_points, topic_data
+from boxwood.report.topics import ROOT, TermCounts, term_points, topic_data
+from boxwood.report.word_index import word_index
 
 
 def report(
-    model: Model, corpus: Corpus | None = None, *args: Any, title: str = "Topics", **options: Any
+    model: Model,
+    corpus: Corpus | None = None,
+    questions: Questions | None = None,
+    *,
+    texts: int = 3,
+    title: str = "Topics",
 ) -> Page:
-    """The page for `page_data` with these arguments."""
-    page = Page.of(title, page_data(model, corpus, *args, **options))
+    """The findings for a corpus, with up to `texts` passages for each topic, and an explorer of the tree."""
+    found = _findings(model, corpus, questions, texts)
+    page = Page.of(_data(model, found, search=True) | {"title": title}, found)
     if page.texts:
         log.warning(
-            f"The page holds passages of {page.texts:,} of your texts, so share it as you would them. "
+            f"The report holds passages of {page.texts:,} of your texts, so share it as you would them. "
             "--texts 0 leaves them out."
         )
     return page
@@ -29,56 +37,68 @@ def report(
 def page_data(
     model: Model,
     corpus: Corpus | None = None,
-    by: str | Sequence[str] | None = None,
-    date: str | None = None,
+    questions: Questions | None = None,
     *,
-    every: str | None = None,
-    date_order: str | None = None,
     texts: int = 3,
+    search: bool = True,
 ) -> dict[str, Any]:
-    """All that the page shows, as JSON holds it."""
-    taxonomy = model.taxonomy
+    """All that the page shows, as JSON holds it. Without `search`, it can find only names and listed terms."""
+    return _data(model, _findings(model, corpus, questions, texts), search)
+
+
+def _findings(
+    model: Model, corpus: Corpus | None, questions: Questions | None, texts: int
+) -> Findings | None:
+    if corpus is not None:
+        return findings(model, corpus, questions, texts, [TermCounts(model)])
+    if questions and questions.are_asked:
+        raise BoxwoodError("Findings are counted from the texts. Give the corpus after the model.")
+    return None
+
+
+def _data(model: Model, found: Findings | None, search: bool) -> dict[str, Any]:
+    ids = [ROOT, *model.taxonomy.ids]
+
+    def crosstab(table: Crosstab) -> dict[str, Any]:
+        counts = {id: row for id, row in zip(ids, table.counts.tolist(), strict=True) if any(row)}
+        return {"labels": table.labels, "counts": counts}
+
     data: dict[str, Any] = {
         "language": model.tokenizer.stems.language,
+        "topics": topic_data(model, found),
         "termPoints": term_points(model),
+        "index": word_index(model) if search else None,
+        "findings": found and _findings_data(found),
+        "splits": [
+            {"name": by.column, "isPair": by.named == 2 and not by.others} | crosstab(by.table)
+            for by in (found.groups if found else [])
+        ],
         "trend": None,
-        "splits": [],
     }
-    if corpus is None:
-        if by or date or every or date_order:
-            raise BoxwoodError(
-                "A trend or a split is counted from the texts. Give the corpus after the model."
-            )
-        unfiled = max(model.tally.total - sum(topic.size for topic in taxonomy.children()), 0)
-        own = own_sizes(taxonomy, {topic.id: topic.size for topic in taxonomy}, unfiled)
-        return data | {"topics": topic_data(model, own, None)}
-
-    columns = list(dict.fromkeys(map(corpus.column, [by] if isinstance(by, str) else by or [])))
-    timeline = _timeline(corpus, date, every, date_order)
-    breakdowns = [Breakdown(), *(Breakdown(by=(column,)) for column in columns)]
-    breakdowns += [timeline.breakdown] if timeline else []
-    found = summarise(model, corpus, breakdowns, ["typical"] if texts else [], texts)
-    sizes, *counts = found.counts
-    data["topics"] = topic_data(model, own_counts(taxonomy, sizes), found.texts.get("typical", {}))
-    data["splits"] = [split_data(taxonomy, *pair) for pair in zip(columns, counts, strict=False)]
-    data["trend"] = timeline and timeline.data(taxonomy, counts[-1])
+    if found and (timeline := found.timeline):
+        periods = {
+            "every": timeline.every,
+            "places": timeline.positions,
+            "partial": timeline.partial.tolist(),
+        }
+        data["trend"] = periods | crosstab(timeline.table)
     return data
 
 
-def _timeline(corpus: Corpus, column: str | None, every: str | None, order: str | None) -> Timeline | None:
-    """The dates that were asked for, or else those that the corpus happens to have, if they can be read."""
-    asked = column or every or order
-    column = column or find_date_column(corpus)
-    if column is None:
-        if asked:
-            raise BoxwoodError("It is not clear which column holds the dates. Name it with --date-column.")
-        return None
-    try:
-        timeline = Timeline.of(corpus, column, every, order)
-    except BoxwoodError as error:
-        if asked:
-            raise
-        log.warning(f"The page has no trends. {error}")
-        return None
-    log.info(f"Trends are by {timeline.breakdown.every}, from the column {column!r}.")
-    return timeline
+def _findings_data(found: Findings) -> dict[str, Any]:
+    """The rows of the tables. Of the many differences, the page needs only those that passed the test."""
+
+    def rows(table: pl.DataFrame | None) -> list[dict[str, Any]] | None:
+        if table is None:
+            return None
+        return table.drop("path").with_columns(pl.col(pl.Float64).round_sig_figs(8)).to_dicts()
+
+    return {
+        "base": dict(found.base.select("kind", "rows").rows()),
+        "common": rows(found.common),
+        "changes": rows(found.changes),
+        "mean": found.mean,
+        "drivers": rows(found.drivers),
+        "differences": rows(None if found.differences is None else found.differences.drop_nulls("finding")),
+        "notes": found.notes,
+    }

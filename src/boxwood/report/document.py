@@ -10,29 +10,36 @@ from pathlib import Path
 from string import Template
 from typing import Any, Self
 
+from boxwood.analysis.findings import Findings
+from boxwood.errors import BoxwoodError
 from boxwood.files import Location, writing
 
 ASSETS = Path(__file__).with_name("page")
 """The page's scripts and styles. A server can serve the folder as it is: the scripts are ES modules."""
-STYLES = ("base.css", "layout.css", "outline.css", "panel.css", "pictures.css")
-"""The files in `ASSETS` that a page with the explorer in it needs, in order."""
+STYLES = ("base.css", "layout.css", "outline.css", "panel.css", "pictures.css", "findings.css")
+"""The files in `ASSETS` that a page with the explorer or the findings in it needs, in order."""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 _SANDBOX = "allow-scripts allow-downloads allow-modals"
 
 
 @dataclass(frozen=True)
 class Page:
-    """Save it, or leave it as the last line of a notebook's cell."""
+    """A report. Save it, or leave it as the last line of a notebook's cell.
+
+    >>> model.report("answers.csv", by="region", mean="rating").save("report.html")
+    """
 
     html: str = field(repr=False)
     texts: int
     """How many passages of the corpus it holds."""
+    findings: Findings | None
+    """The tables behind its first view, if it was made with a corpus."""
 
     @classmethod
-    def of(cls, title: str, data: dict[str, Any]) -> Self:
+    def of(cls, data: dict[str, Any], findings: Findings | None) -> Self:
         script = "\n".join(_modules("main.js", {}).values())
         html = Template(_source("page.html")).substitute(
-            title=escape(title),
+            title=escape(data["title"]),
             style="\n".join(map(_source, [*STYLES, "report.css"])),
             script=script,
             # The page's security policy lets this script run, and no other.
@@ -40,11 +47,21 @@ class Page:
             # Without a `<`, no text can end the element that holds it.
             data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
         )
-        return cls(html, len({"".join(text) for topic in data["topics"] for text in topic["texts"]}))
+        return cls(
+            html, len({"".join(text) for topic in data["topics"] for text in topic["texts"]}), findings
+        )
 
     def save(self, location: Location) -> None:
-        with writing(location) as file:
-            file.write(self.html.encode())
+        """Write the page or, to a name that ends in `.xlsx`, the findings' tables as a workbook."""
+        if not str(location).lower().endswith(".xlsx"):
+            with writing(location) as file:
+                file.write(self.html.encode())
+        elif self.findings:
+            self.findings.save(location)
+        else:
+            raise BoxwoodError(
+                "A workbook of findings is counted from the texts. Give the corpus after the model."
+            )
 
     def _repr_html_(self) -> str:
         style = "width:100%;height:720px;border:1px solid #8884;border-radius:8px;box-sizing:border-box"

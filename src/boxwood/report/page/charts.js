@@ -7,19 +7,9 @@ import { clipped, counted, label, largest, number, percent } from "./text.js";
 
 export const BODY = { size: 13 };
 export const AXIS = { size: 11 };
+export const BY_ARROWS = "The arrow keys read each figure.";
 /** A period with fewer texts than this has a share that is mostly chance. */
 const THIN_PERIOD = 20;
-
-/** The positions of a split's values: all in their order, or of many those with the most texts. */
-export function chiefValues(counts, most) {
-  const all = [...counts.keys()];
-  return all.length <= most
-    ? all
-    : all
-        .filter((i) => counts[i])
-        .sort((a, b) => counts[b] - counts[a])
-        .slice(0, most);
-}
 
 /** A row is `{ name, value, figure }`, and may have `press`, `tip`, `colour`, `isMarked` and a `mark` to compare with. */
 export function barList(title, rows, width, colour) {
@@ -31,7 +21,12 @@ export function barList(title, rows, width, colour) {
     const role = row.press ? pressable(spoken, row.press) : { role: "img", "aria-label": spoken };
     return svg(
       "g",
-      { class: "bar", "data-tip": row.tip, "data-key": `${title} ${row.name}`, ...role },
+      {
+        class: row.press ? "bar" : "bar step",
+        "data-tip": row.tip,
+        "data-key": `${title} ${row.name}`,
+        ...role,
+      },
       svg("rect", { class: "track", y, width, height: step - 3, rx: 4 }),
       svg("rect", {
         class: "tint",
@@ -47,33 +42,47 @@ export function barList(title, rows, width, colour) {
       label(row.figure, width - 2, y + 15, { size: 12 }, { class: "quiet", "text-anchor": "end" }),
     );
   });
-  return picture(width, rows.length * step, { role: "group", "aria-label": title }, bars);
+  const tabindex = rows.some((row) => row.press) ? null : 0;
+  return picture(width, rows.length * step, { role: "group", "aria-label": title, tabindex }, bars);
 }
 
-/** A topic's bar for each period, within an area. Also gives the top of its scale, and its peak in words. */
+/**
+ * A topic's value in each period, as a share of the period's texts or as a number, with the top of its scale.
+ * A period that is only partly covered, or whose share rests on few texts, is faint and does not set the scale.
+ */
+export function series({ labels, partial, counts: all }, id, asShares) {
+  const [counts, totals] = [all[id] ?? labels.map(() => 0), all[ROOT]];
+  const values = asShares ? counts.map((count, i) => count / totals[i]) : counts;
+  const few = Math.min(THIN_PERIOD, largest(totals) / 4);
+  const isFaint = totals.map((total, i) => partial[i] || (asShares && total < few));
+  const firm = values.map((value, i) => (isFaint[i] ? 0 : value));
+  const scaled = largest(firm) ? firm : values;
+  const tips = labels.map(
+    (name, i) =>
+      `${name}${partial[i] ? " (partly covered)" : ""}\n` +
+      (id === ROOT
+        ? counted(totals[i], "text")
+        : `${percent(counts[i] / totals[i])}: ${number(counts[i])} of ${counted(totals[i], "text")}`),
+  );
+  return { values, isFaint, tips, top: largest(scaled), peakAt: labels[scaled.indexOf(largest(scaled))] };
+}
+
+/** A topic's bar for each period, within an area. Also gives its peak in words. */
 export function periodBars(id, { x, y, width, height }) {
   const { tree, shares } = state;
-  const { labels, places } = data.trend;
-  const [counts, totals] = [tree.counts(id, data.trend), tree.counts(ROOT, data.trend)];
+  const { places, partial } = data.trend;
   const asShares = shares && id !== ROOT;
-  const values = asShares ? counts.map((count, i) => count / totals[i]) : counts;
-  const isThin = totals.map((total) => asShares && total < Math.min(THIN_PERIOD, largest(totals) / 4));
-  const firm = values.map((value, i) => (isThin[i] ? 0 : value));
-  const scaled = largest(firm) ? firm : values;
-  const top = largest(scaled);
+  const { values, isFaint, tips, top, peakAt } = series(data.trend, id, asShares);
   const step = width / (places.at(-1) + 1);
   const bars = values.map((value, i) => {
     const tall = height * Math.min(value / top || 0, 1);
     const column = { x: x + places[i] * step, width: Math.max(step - Math.min(step / 5, 3), 1) };
     return svg(
       "g",
-      {
-        class: "period",
-        "data-tip": `${labels[i]}\n${counted(counts[i], "text")} · ${percent(counts[i] / totals[i])} of the period`,
-      },
+      { class: "period step", "data-tip": tips[i] },
       svg("rect", { class: "track", ...column, y, height }),
       svg("rect", {
-        class: isThin[i] && "thin",
+        class: partial[i] ? "partial" : isFaint[i] && "thin",
         ...column,
         y: y + height - tall,
         height: tall,
@@ -82,7 +91,7 @@ export function periodBars(id, { x, y, width, height }) {
       }),
     );
   });
-  const peak = top ? `${asShares ? percent(top) : number(top)} in ${labels[scaled.indexOf(top)]}` : "none";
+  const peak = top ? `${asShares ? percent(top) : number(top)} in ${peakAt}` : "none";
   return { bars: [svg("rect", { class: "rule", x, y: y + height, width, height: 1 }), bars], peak };
 }
 
@@ -100,13 +109,17 @@ export function periodAxis(x, y, width) {
   });
 }
 
+/** What the faint bars of a trend mean. */
+export const faintBars = ({ every, partial }) =>
+  `Pale bars rest on few texts.${partial.includes(true) ? ` A dashed one is a partly covered ${every}.` : ""}`;
+
 export function trendChart(id, width) {
   const { bars, peak } = periodBars(id, { x: 0, y: 20, width, height: 76 });
   const heading = label(`Peak: ${peak}`, 0, 11, AXIS, { class: "quiet" });
   return picture(
     width,
     116,
-    { role: "img", "aria-label": `Texts over time. The peak is ${peak}.` },
+    { role: "group", tabindex: 0, "aria-label": `Over time. The peak is ${peak}. ${BY_ARROWS}` },
     heading,
     bars,
     periodAxis(0, 112, width),

@@ -1,12 +1,10 @@
 // The topics of a branch side by side: over time, or across a column's values.
 
-import { AXIS, BODY, chiefValues, periodAxis, periodBars } from "./charts.js";
+import { AXIS, BODY, periodAxis, periodBars } from "./charts.js";
 import { ROOT } from "./data.js";
 import { picture, pressable, svg } from "./dom.js";
 import { select, state } from "./state.js";
-import { clipped, counted, label, largest, percent, widthOf, wrapped } from "./text.js";
-
-export const MOST_COLUMNS = 24;
+import { clipped, counted, label, largest, number, percent, widthOf, wrapped } from "./text.js";
 
 export function trends(width, height) {
   const left = Math.min(width * 0.36, 200);
@@ -18,8 +16,8 @@ export function trends(width, height) {
     width,
     bottom,
     { role: "group", "aria-label": "Topics over time" },
-    periodAxis(left, 14, width - left - 6),
     rows,
+    headings(width, 24, left, periodAxis(left, 14, width - left - 6)),
   );
 }
 
@@ -27,11 +25,10 @@ export function trends(width, height) {
 export function crossTable(split, available, height) {
   const { tree, branch } = state;
   const left = Math.min(available * 0.36, 200);
-  const values = chiefValues(tree.counts(branch, split), MOST_COLUMNS);
-  const names = values.map((value) => split.labels[value]);
-  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 27), 130);
+  const names = split.labels;
+  const step = Math.min(Math.max(Math.floor((available - left) / names.length), 34), 130);
   const width = left + step * names.length;
-  const countsOf = (id) => tree.counts(id, split, values);
+  const countsOf = (id) => tree.counts(id, split);
   const totals = countsOf(ROOT);
   const sharesOf = (id) => countsOf(id).map((count, i) => count / totals[i]);
   const top = largest(tree.children(branch).flatMap(({ id }) => sharesOf(id))) || 1;
@@ -52,7 +49,10 @@ export function crossTable(split, available, height) {
     const shapes = shares.map((share, i) =>
       svg(
         "g",
-        { "data-tip": `${names[i]}\n${counted(counts[i], "text")} of ${counted(totals[i], "text")}` },
+        {
+          class: "step",
+          "data-tip": `${names[i]}\n${percent(share)}: ${number(counts[i])} of ${counted(totals[i], "text")}`,
+        },
         svg("rect", {
           x: left + i * step,
           y: y + 1,
@@ -74,8 +74,19 @@ export function crossTable(split, available, height) {
     );
     return { shapes, spoken: shares.map((share, i) => `${names[i]} ${percent(share)}`).join(", ") };
   });
-  return picture(width, bottom, { role: "group", "aria-label": `Topics by ${split.name}` }, heads, rows);
+  const name = { role: "group", "aria-label": `Topics by ${split.name}` };
+  return picture(width, bottom, name, rows, headings(width, head, isSlanted ? 0 : left, heads));
 }
+
+/** The columns' names, which stay in view as the picture scrolls down. They pass behind its corner. */
+const headings = (width, height, corner, names) =>
+  svg(
+    "g",
+    { class: "stays-up" },
+    svg("rect", { class: "paper", width, height }),
+    names,
+    svg("rect", { class: "paper stays-left", width: corner, height }),
+  );
 
 /** A row for each child of the branch, with its name at the left. Also gives where the last one ends. */
 function topicRows(top, height, left, width, least, draw) {
@@ -97,9 +108,15 @@ function topicRows(top, height, left, width, least, draw) {
         ...pressable(`${name}. ${spoken}`, () => select(id)),
       },
       svg("rect", { class: "track", y, width, height: tall, rx: 6 }),
-      lines.map((line, i) => label(line, 8, first + 15 * i, font)),
-      note && label(clipped(note, left - 16, AXIS), 8, first + 15 * lines.length, AXIS, { class: "quiet" }),
       shapes,
+      svg(
+        "g",
+        { class: "stays-left" },
+        svg("rect", { class: "paper", y, width: left - 2, height: tall }),
+        svg("rect", { class: "track", y, width: left - 2, height: tall, rx: 6 }),
+        lines.map((line, i) => label(line, 8, first + 15 * i, font)),
+        note && label(clipped(note, left - 16, AXIS), 8, first + 15 * lines.length, AXIS, { class: "quiet" }),
+      ),
     );
   });
   return [rows, top + topics.length * tall];

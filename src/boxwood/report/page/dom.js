@@ -67,25 +67,7 @@ export function switchTheme() {
 }
 
 const spoken = html("div", { id: "spoken", role: "status" });
-const tip = html("div", { id: "tip", "aria-hidden": "true", hidden: true });
-document.body.append(spoken, tip);
+document.body.append(spoken);
 
 /** Words for a screen reader alone. */
 export const speak = (text) => fill(spoken, text);
-
-export const hideTip = () => (tip.hidden = true);
-addEventListener("pointermove", showTip);
-
-/** Show the `data-tip` of whatever lies under the pointer. Its first line is a heading. */
-function showTip({ target, clientX, clientY, pointerType }) {
-  const text = target.closest?.("[data-tip]")?.dataset.tip;
-  tip.hidden = !text || pointerType === "touch";
-  if (tip.hidden) return;
-  fill(
-    tip,
-    text.split("\n").map((line) => html("p", THEIRS, line)),
-  );
-  const left = Math.min(clientX + 14, innerWidth - tip.offsetWidth - 8);
-  const below = clientY + 18 + tip.offsetHeight < innerHeight;
-  tip.style.translate = `${left}px ${below ? clientY + 18 : clientY - tip.offsetHeight - 10}px`;
-}

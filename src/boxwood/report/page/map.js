@@ -136,6 +136,7 @@ function labelsOf(marks, width) {
     return label(text, box[0], box[3] - 3.5, font, {
       class: term ? "quiet haloed" : "haloed",
       "aria-hidden": "true",
+      onclick: () => select(topic.id, { inPlace: true }),
     });
   });
 }

@@ -4,6 +4,11 @@ import { ROOT, data } from "./data.js";
 import { byId, fill, html, words } from "./dom.js";
 import { isDimmed, select, state, update } from "./state.js";
 import { counted, number } from "./text.js";
+import { shakyMark } from "./tree.js";
+
+/** What a search finds is listed in the outline, so that is brought up if it is not showing. */
+export const searchFor = (query) =>
+  update({ query, view: byId("side").checkVisibility() ? state.view : "Outline" });
 
 export function drawOutline() {
   const { tree, matches, selected, open } = state;
@@ -37,7 +42,7 @@ function toggle(id) {
   update({ open });
 }
 
-function outlineRow({ id, parent, name }, rows, place, isCurrent) {
+function outlineRow({ id, parent, name, shaky }, rows, place, isCurrent) {
   const { tree } = state;
   const siblings = tree.children(parent) ?? [rows[0]];
   const isOpen = rows[place + 1]?.parent === id;
@@ -54,7 +59,7 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
     style: `--level: ${Math.max(tree.level(id) - 1, 0)}; --colour: ${tree.colour(id)}`,
     tabindex: isCurrent ? 0 : -1,
     "data-key": isCurrent && "row",
-    "aria-label": `${name}, ${tree.sizeInWords(id)}`,
+    "aria-label": `${name}, ${tree.sizeInWords(id)}${shaky ? ", shaky" : ""}`,
     "aria-level": tree.level(id) + 1,
     "aria-setsize": siblings.length,
     "aria-posinset": siblings.indexOf(rows[place]) + 1,
@@ -75,6 +80,7 @@ function outlineRow({ id, parent, name }, rows, place, isCurrent) {
       "span",
       { class: "name" },
       words(name),
+      shaky && shakyMark(),
       hits.length > 0 && html("small", {}, words(hits.join(", "))),
     ),
     " ",

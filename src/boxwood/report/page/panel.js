@@ -1,20 +1,23 @@
 // All that is known of the chosen topic.
 
 import { boxChart } from "./boxes.js";
-import { barList, chiefValues, measureSwitch, trendChart } from "./charts.js";
+import { barList, faintBars, measureSwitch, trendChart } from "./charts.js";
 import { ROOT, data } from "./data.js";
 import { THEIRS, byId, fill, html, words } from "./dom.js";
-import { saveButton } from "./download.js";
+import { saveButtons } from "./download.js";
 import { nearest } from "./geometry.js";
+import { searchFor } from "./outline.js";
 import { select, state, update } from "./state.js";
 import { counted, number, percent, sum } from "./text.js";
+import { SHAKY } from "./tree.js";
 import { tipOf } from "./treemap.js";
 
 const FIRST_TERMS = 10;
 const MOST_VALUES = 12;
 /** A smaller cosine is mostly chance. */
 const NEAR = 0.05;
-let allTerms = false;
+/** The titles of the long lists that are shown whole. */
+const unfolded = new Set();
 
 export function drawPanel(actions) {
   const panel = byId("panel");
@@ -35,25 +38,36 @@ export function drawPanel(actions) {
 
 const note = (...text) => html("p", { class: "note" }, text);
 
-/** A heading over a chart, which can be downloaded. */
-function chartPart(title, chart, explanation, ...controls) {
-  const section = html("section");
-  return fill(
-    section,
-    html("div", { class: "part-head" }, html("h3", {}, title), controls, saveButton(title, section)),
-    chart,
-    explanation,
+/** A heading over a chart, which can be downloaded with the topic's name in its title. */
+function chartPart(title, drawn, caption, ...controls) {
+  const describe = () => ({ drawn, title: `${state.tree.get(state.selected).name}: ${title}`, caption });
+  return html(
+    "section",
+    {},
+    html("div", { class: "part-head" }, html("h3", {}, title), controls, saveButtons(title, describe)),
+    drawn,
+    note(caption),
   );
 }
 
-function panelHead({ id, parent, name, description, code, own }) {
+/** A button that shows all of a long list, or its first few again. */
+function unfolding(title, length, first) {
+  function onclick() {
+    if (!unfolded.delete(title)) unfolded.add(title);
+    update();
+  }
+  const text = unfolded.has(title) ? "Fewer" : `All ${length}`;
+  return length > first && html("button", { class: "link", "data-key": `more ${title}`, onclick }, text);
+}
+
+function panelHead({ id, parent, name, description, code, shaky }) {
   const { tree } = state;
   const heading = html("h2", { tabindex: -1, id: "topic-name" }, words(name));
-  if (id === ROOT)
-    return [
-      heading,
-      html("p", { class: "facts" }, tree.sizeInWords(id), own > 0 && ` · ${number(own)} unfiled`),
-    ];
+  if (id === ROOT) {
+    const unfiled = tree.own(id) > 0 && ` · ${number(tree.own(id))} unfiled`;
+    const facts = data.findings?.notes.base.join(" ") ?? [tree.sizeInWords(id), unfiled];
+    return [heading, html("p", { class: "facts" }, facts)];
+  }
   const shareOf = (whole) => percent(tree.size(id) / tree.size(whole));
   return [
     html(
@@ -72,34 +86,25 @@ function panelHead({ id, parent, name, description, code, own }) {
       parent !== ROOT && ` · ${shareOf(parent)} of its parent`,
       code ? [" · code ", words(code)] : null,
     ),
+    shaky && html("p", { class: "caution" }, SHAKY),
   ].filter(Boolean);
 }
 
-function termsPart({ id, terms }, width) {
+function termsPart({ id, terms, size }, width) {
   if (!terms.length) return null;
-  const rows = terms.slice(0, allTerms ? Infinity : FIRST_TERMS).map(([name, value]) => ({
+  const rows = terms.slice(0, unfolded.has("Terms") ? Infinity : FIRST_TERMS).map(([name, value]) => ({
     name,
     value,
-    figure: percent(value),
+    figure: size ? percent(value) : "–",
     isMarked: state.matches?.get(id)?.includes(name),
-    tip: `${name}\nClick to find it in other topics`,
-    press: () => update({ query: name }),
+    tip: `${name}\nChoose it to find it in other topics`,
+    press: () => searchFor(name),
   }));
-  function onclick() {
-    allTerms = !allTerms;
-    update();
-  }
-  const more =
-    terms.length > FIRST_TERMS &&
-    html(
-      "button",
-      { class: "link", "data-key": "more", onclick },
-      allTerms ? "Fewer" : `All ${terms.length}`,
-    );
-  const explanation = note(
-    "The most telling come first. A bar is the share of the topic’s texts that use the term.",
-  );
-  return chartPart("Terms", barList("Terms", rows, width, state.tree.colour(id)), explanation, more);
+  const caption = size
+    ? `The most telling come first. A bar is the share of the topic’s ${state.tree.sizeInWords(id)} that use the term.`
+    : "None of these texts is in this topic, so its terms have no shares.";
+  const chart = barList("Terms", rows, width, state.tree.colour(id));
+  return chartPart("Terms", chart, caption, unfolding("Terms", terms.length, FIRST_TERMS));
 }
 
 const topicRow = ({ id, name }, value, figure) => ({
@@ -111,14 +116,15 @@ const topicRow = ({ id, name }, value, figure) => ({
   press: () => select(id),
 });
 
-function childrenPart({ id, own }, width) {
+function childrenPart({ id }, width) {
   const { tree } = state;
   if (tree.isLeaf(id)) return null;
   const title = id === ROOT ? "Top-level topics" : "Subtopics";
   const rows = tree
     .children(id)
     .map((child) => topicRow(child, tree.size(child.id), number(tree.size(child.id))));
-  const rest = id !== ROOT && own > 0 && note(`Filed here and in no subtopic: ${counted(own, "text")}.`);
+  const own = id !== ROOT && tree.own(id);
+  const rest = `A bar is a number of texts.${own ? ` In no subtopic: ${counted(own, "text")}.` : ""}`;
   return chartPart(
     title,
     barList(
@@ -149,26 +155,43 @@ function textsPart({ texts }) {
 }
 
 function trendPart({ id }, width) {
-  return (
-    data.trend && chartPart("Over time", trendChart(id, width), null, id !== ROOT && measureSwitch("panel"))
+  if (!data.trend) return null;
+  const { every } = data.trend;
+  const measure =
+    id !== ROOT && state.shares ? `its share of each ${every}’s texts` : `texts in each ${every}`;
+  const caption = [`Bars are ${measure}.`, faintBars(data.trend), ...(data.findings.notes.periods ?? [])];
+  return chartPart(
+    "Over time",
+    trendChart(id, width),
+    caption.join(" "),
+    id !== ROOT && measureSwitch("panel"),
   );
 }
 
-function splitParts({ id }, width) {
+function splitParts({ id, size }, width) {
   return data.splits.map((split) => {
+    const title = `${id === ROOT ? "All" : "Its"} texts by ${split.name}`;
     const [counts, totals] = [state.tree.counts(id, split), state.tree.counts(ROOT, split)];
-    const rows = chiefValues(counts, MOST_VALUES).map((i) => {
+    const commonest = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+    const shown = commonest.slice(0, unfolded.has(title) ? Infinity : MOST_VALUES).sort((a, b) => a - b);
+    const rows = shown.map((i) => {
       const name = split.labels[i];
-      const [value, overall] = [counts[i] / sum(counts) || 0, totals[i] / sum(totals)];
+      const [value, overall] = [counts[i] / size || 0, totals[i] / sum(totals)];
       const tip = `${name}\n${counted(counts[i], "text")}\n${percent(value)} here, ${percent(overall)} of all texts`;
       return { name, value, figure: percent(value), mark: id !== ROOT && overall, tip };
     });
-    const title = `By ${split.name}`;
-    const explanation = note(
-      rows.length < counts.length && `The commonest here, of ${counted(counts.length, "value")}. `,
-      id !== ROOT && "A grey line is the share among all texts.",
+    const caption = [
+      `A bar is a share of ${id === ROOT ? "all" : "this topic’s"} ${counted(size, "text")}.`,
+      id !== ROOT && "A grey line is the same share among all texts.",
+      rows.length < counts.length && `These are the commonest here, of ${counted(counts.length, "value")}.`,
+    ];
+    const chart = barList(title, rows, width, state.tree.colour(id));
+    return chartPart(
+      title,
+      chart,
+      caption.filter(Boolean).join(" "),
+      unfolding(title, counts.length, MOST_VALUES),
     );
-    return chartPart(title, barList(title, rows, width, state.tree.colour(id)), explanation);
   });
 }
 
@@ -183,7 +206,7 @@ function nearestPart({ id }, width) {
     chartPart(
       "Nearest topics",
       barList("Nearest topics", rows, width),
-      note("By cosine, in the model’s own space."),
+      "By cosine, in the model’s own space.",
     )
   );
 }
@@ -191,7 +214,7 @@ function nearestPart({ id }, width) {
 function boxPart({ id, parent, box }, width) {
   if (!box || parent === ROOT) return null;
   const explanation = `A topic is a box in ${box.length} dimensions, drawn here one side at a time. First this box and its parent’s, then their overlap beside that with an unrelated topic. A dashed line cuts out what all sides share.`;
-  return chartPart("Boxes", boxChart(id, width), note(explanation));
+  return chartPart("Boxes", boxChart(id, width), explanation);
 }
 
 function helpPart() {

@@ -1,56 +1,80 @@
 // The large picture, with the trail of the zoom and the choice of pictures above it.
 
-import { measureSwitch, segments } from "./charts.js";
-import { MOST_COLUMNS, crossTable, trends } from "./compare.js";
-import { data } from "./data.js";
+import { faintBars, measureSwitch, segments } from "./charts.js";
+import { crossTable, trends } from "./compare.js";
+import { ROOT, data } from "./data.js";
 import { byId, fill, html, words } from "./dom.js";
-import { saveButton } from "./download.js";
+import { saveButtons } from "./download.js";
 import { termMap } from "./map.js";
 import { select, state, update } from "./state.js";
 import { treemap } from "./treemap.js";
 
-/** Each picture's name, what draws it in a width and a height, and its caption. */
+/** Each picture's name, what draws it in a width and a height, its title and its caption. */
 function pictures() {
+  const { tree, branch, shares } = state;
+  const topics = branch === ROOT ? "Topics" : `Subtopics of ${tree.get(branch).name}`;
+  const size = tree.sizeInWords(branch);
   const found = new Map([
-    ["Tree", [treemap, "Area follows the number of texts. Choose a group to zoom in."]],
-    ["Map", [termMap, "Stars are topics and dots are terms, by t-SNE. Neighbours are alike; long distances mean little."]],
+    ["Tree", [treemap, `${topics} by size`, `Area follows the number of texts, of ${size} in all.`]],
+    [
+      "Map",
+      [
+        termMap,
+        `${topics} and their terms`,
+        "Stars are topics and dots are terms, by t-SNE. Neighbours are alike; long distances mean little.",
+      ],
+    ],
   ]);
-  if (data.trend)
-    found.set("Trends", [
-      trends,
-      `A share is of all texts in that ${data.trend.every}. A row has its own scale. Pale bars rest on few texts.`,
-    ]);
+  if (data.trend) {
+    const { every } = data.trend;
+    const measure = shares ? `the share of all that ${every}’s texts` : `a number of texts`;
+    const caption = [`A bar is ${measure}, and each row has its own scale.`, faintBars(data.trend)];
+    const notes = data.findings.notes.periods ?? [];
+    found.set("Trends", [trends, `${topics} by ${every}`, [...caption, ...notes].join(" ")]);
+  }
   for (const split of data.splits) {
-    const cut = split.labels.length > MOST_COLUMNS ? " Only the values that are commonest here are shown." : "";
     found.set(`By ${split.name}`, [
       crossTable.bind(null, split),
-      `Of the texts in each column, the share in each topic.${cut}`,
+      `${topics} by ${split.name}`,
+      `A figure is a share of its column: of all texts with that ${split.name}, how many are in the topic.`,
     ]);
   }
   return found;
 }
 
-export function drawStage(frame) {
+/** `views` are the host's own: an element for each name. */
+export function drawStage(frame, views) {
   const PICTURES = pictures();
   // As in layout.css: on a narrower screen the outline takes turns with the pictures.
-  const names = [...(frame.clientWidth >= 1120 ? [] : ["Outline"]), ...PICTURES.keys()];
-  const view = names.includes(state.view) ? state.view : "Tree";
+  const names = [
+    ...Object.keys(views),
+    ...(frame.clientWidth >= 1120 ? [] : ["Outline"]),
+    ...PICTURES.keys(),
+  ];
+  const view = names.includes(state.view) ? state.view : (Object.keys(views)[0] ?? "Tree");
+  for (const [name, element] of Object.entries(views)) element.hidden = name !== view;
+  byId("stage").hidden = !PICTURES.has(view);
   frame.dataset.view = view;
   fill(
     byId("views"),
     segments("view", names, view, (name) => update({ view: name })),
   );
   fill(byId("trail"), state.tree.lineage(state.branch).map(crumb));
-  if (view === "Outline") return;
-  const [draw, caption] = PICTURES.get(view);
+  if (!PICTURES.has(view)) return;
+  const [draw, title, caption] = PICTURES.get(view);
   const holder = byId("picture");
   fill(
     byId("caption"),
-    html("span", {}, caption),
+    html("span", {}, caption, view === "Tree" && " Choose a group to zoom in."),
     view === "Trends" && measureSwitch("stage"),
-    saveButton(view, holder),
+    saveButtons(view, () => ({ drawn: holder.querySelector("svg"), title, caption })),
   );
   fill(holder, draw(holder.clientWidth, holder.clientHeight));
+  holder.onscroll = () => {
+    holder.style.setProperty("--left", `${holder.scrollLeft}px`);
+    holder.style.setProperty("--top", `${holder.scrollTop}px`);
+  };
+  holder.onscroll();
 }
 
 function crumb({ id, name }) {

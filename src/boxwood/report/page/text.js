@@ -12,6 +12,23 @@ export function percent(share) {
   return share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 }
 
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+/** The text with its periods as people say them: Q3 2024, Jul 2024 or 1 Jul 2024, each kept on one line. */
+export const spelled = (text) =>
+  text.replace(/(\d{4})-(?:(Q\d)|(\d\d)(?:-(\d\d))?)/g, (_, year, quarter, month, day) =>
+    [day && Number(day), quarter ?? MONTHS[month - 1], year].filter(Boolean).join("\u00a0"),
+  );
+
+/** A number with its sign and this many decimals. */
+export const signed = (value, digits) =>
+  value
+    .toLocaleString("en", {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      signDisplay: "exceptZero",
+    })
+    .replace("-", "−");
+
 const ruler = document.createElement("canvas").getContext("2d");
 const family = getComputedStyle(document.body).fontFamily;
 const wordBreaks = new Intl.Segmenter("en", { granularity: "word" });

@@ -1,6 +1,7 @@
 // The tree of topics, and the texts in each.
 
 import { ROOT } from "./data.js";
+import { html } from "./dom.js";
 import { counted, sum } from "./text.js";
 
 const PALETTE = [
@@ -25,9 +26,8 @@ const branchColours = new Map();
 export class Tree {
   #topics = new Map();
   #children = new Map();
-  #sizes = new Map();
 
-  /** Each topic has `own`, the texts filed in it and not below. */
+  /** Each topic has `size`, the texts filed in it or below. */
   constructor(topics) {
     this.topics = topics;
     for (const topic of topics) {
@@ -38,14 +38,13 @@ export class Tree {
     for (const { id } of this.children(ROOT)) {
       if (!branchColours.has(id)) branchColours.set(id, nthColour(branchColours.size));
     }
-    for (const { id, own } of this.subtree(ROOT).reverse()) {
-      this.#sizes.set(id, own + sum(this.children(id).map((child) => this.size(child.id))));
-    }
   }
 
   get = (id) => this.#topics.get(id);
   children = (id) => this.#children.get(id);
-  size = (id) => this.#sizes.get(id);
+  size = (id) => this.get(id).size;
+  /** The texts that a topic has beyond those of its subtopics. */
+  own = (id) => Math.max(this.size(id) - sum(this.children(id).map((child) => child.size)), 0);
   isLeaf = (id) => this.children(id).length === 0;
 
   /** From the root down to this topic. */
@@ -65,8 +64,8 @@ export class Tree {
   sizeInWords = (id) => `${this.get(id).estimated ? "about " : ""}${counted(this.size(id), "text")}`;
 
   /** The texts in or below a topic, for each period or value of a breakdown. */
-  counts(id, breakdown, columns = [...breakdown.labels.keys()]) {
-    const rows = this.subtree(id).map((topic) => breakdown.own[topic.id] ?? []);
-    return columns.map((column) => sum(rows.map((row) => row[column] ?? 0)));
-  }
+  counts = (id, breakdown) => breakdown.counts[id] ?? breakdown.labels.map(() => 0);
 }
+
+export const SHAKY = "Shaky: another sample of the texts might well not give this topic.";
+export const shakyMark = () => html("span", { class: "badge", "data-tip": SHAKY }, "shaky");

@@ -16,6 +16,7 @@ import {
   wordsOf,
   wrapped,
 } from "./text.js";
+import { SHAKY } from "./tree.js";
 
 const SMALL = { size: 11 };
 /** Where each topic was last drawn, so that a zoom can start from there. */
@@ -38,7 +39,8 @@ export function tipOf(id) {
     .get(id)
     .terms.slice(0, 6)
     .map(([term]) => term);
-  return `${tree.get(id).name}\n${tree.sizeInWords(id)} · ${percent(tree.size(id) / tree.size(ROOT))}\n${terms.join(", ")}`;
+  const shaky = tree.get(id).shaky ? `\n${SHAKY}` : "";
+  return `${tree.get(id).name}\n${tree.sizeInWords(id)} · ${percent(tree.size(id) / tree.size(ROOT))}\n${terms.join(", ")}${shaky}`;
 }
 
 function cellsWithin(id, area, depth, tiles) {
@@ -48,7 +50,7 @@ function cellsWithin(id, area, depth, tiles) {
   const parts = tree.children(id).map((topic) => ({ topic, weight: Math.max(tree.size(topic.id), least) }));
   parts.sort((a, b) => b.weight - a.weight);
   // Texts in no subtopic leave a space, unless it would be a mere crack.
-  const own = id !== ROOT && tree.get(id).own > tree.size(id) / 20 ? [tree.get(id).own] : [];
+  const own = id !== ROOT && tree.own(id) > tree.size(id) / 20 ? [tree.own(id)] : [];
   const gap = depth ? 3 : 6;
   const padded = { ...area, width: area.width + gap, height: area.height + gap };
   const places = wideTiles([...parts.map((part) => part.weight), ...own], padded);
@@ -78,6 +80,7 @@ function cell(topic, tile, depth, tiles) {
   const classes = {
     cell: true,
     open: isOpen,
+    shaky: topic.shaky,
     chosen: standsFor.includes(tree.get(selected)),
     dimmed: matches && !standsFor.some((below) => matches.has(below.id)),
   };
@@ -123,7 +126,11 @@ function leafLabel(topic, { x, y, width, height }, depth) {
   const rest = { x: left, y: top, width: room, height: y + height - pad / 2 - top };
   const below = state.tree.children(topic.id).length;
   const hasBars = rest.width > 150 && rest.height > (depth ? 100 : 88);
-  const facts = [number(state.tree.size(topic.id)), ...(below ? [counted(below, "subtopic")] : [])];
+  const facts = [
+    number(state.tree.size(topic.id)),
+    below && counted(below, "subtopic"),
+    topic.shaky && "shaky",
+  ].filter(Boolean);
   const notes = [
     ...(widthOf(facts.join(" · "), SMALL) <= room ? [facts.join(" · ")] : facts),
     ...(hasBars ? [] : termLines(topic, room)),

@@ -1,0 +1,246 @@
+"""The questions, and the one pass over a corpus that answers them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from boxwood.analysis.counts import Breakdown
+from boxwood.analysis.dates import date_columns
+from boxwood.analysis.excerpts import Excerpt
+from boxwood.analysis.findings import notes, tables
+from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums
+from boxwood.analysis.findings.groups import Groups, free_text
+from boxwood.analysis.findings.quotations import quotation
+from boxwood.analysis.findings.timeline import Timeline, date_reader
+from boxwood.analysis.notation import Reader
+from boxwood.analysis.numbers import NUMBERS
+from boxwood.analysis.summary import Gatherer, summarise
+from boxwood.corpus import Corpus, write_workbook
+from boxwood.errors import BoxwoodError
+from boxwood.files import Location
+from boxwood.model import Model
+from boxwood.model.examples import text_keys
+from boxwood.progress import log
+
+TABLES = {
+    "common": "Most common",
+    "changes": "Rising and falling",
+    "drivers": "Drivers",
+    "differences": "Differences",
+    "periods": "Over time",
+    "base": "Base",
+}
+"""Each table's name and title."""
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What to find out besides the commonest topics."""
+
+    by: Sequence[str] | str = ()
+    """Columns whose values are groups to compare. Each is taken alone."""
+    every: str | None = None
+    """day, week, month, quarter or year. By default the span of the dates decides."""
+    date_column: str | None = None
+    """By default the corpus's one column of dates, if it has just one."""
+    date_order: str | None = None
+    mean: str | None = None
+    """A column of numbers, such as a rating."""
+    decimal: str | None = None
+    multi: bool = False
+    """Whether a text counts for each of its subjects."""
+    examples: Any = None
+    """Labels that overrule the model's, as `count` takes them."""
+    audit: Any = None
+    """A filled audit, by which the commonest topics' shares are corrected."""
+
+    def __post_init__(self) -> None:
+        # A breakdown knows the choices that these have.
+        Breakdown(every=self.every or "day", date_order=self.date_order, decimal=self.decimal)
+
+    @property
+    def are_asked(self) -> bool:
+        """Whether any of them is, which takes a corpus."""
+        named = (self.by, self.every, self.date_column, self.date_order, self.mean, self.multi)
+        return any(named) or self.examples is not None or self.audit is not None
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    """Polars tables with a row for each topic at every level. One that was not asked for is None.
+
+    A share is of `base` texts: blanks and non-answers are left out. `low` and `high` bound a 95% interval.
+    `finding` is filled only where a test passes after the correction for the number of tests.
+
+    >>> found = model.findings("answers.csv", by="region", mean="rating")
+    >>> found.changes.drop_nulls("finding")
+    >>> found.save("findings.xlsx")
+    """
+
+    base: pl.DataFrame
+    """The rows that are filed, unfiled, non-answers and blank."""
+    common: pl.DataFrame
+    """Topics by share, each with a quotation. An audit adds `corrected_share`, `low` and `high`."""
+    changes: pl.DataFrame | None
+    """Each topic's `change` in share: `overall`, and in the `latest` whole period."""
+    periods: pl.DataFrame | None
+    """Each topic's share of each period, and whether that period is `partial`."""
+    drivers: pl.DataFrame | None
+    """Each topic's `mean`, and the `shift` in the overall mean if its texts were left out."""
+    differences: pl.DataFrame | None
+    """Each topic's share of each group, and its `difference` from the share among the rest."""
+    notes: dict[str, list[str]]
+    """For each table, what its figures are of and how far they can be trusted, or why it is missing."""
+    timeline: Timeline | None = field(kw_only=True)
+    groups: list[Groups] = field(kw_only=True)
+    mean: str | None = field(kw_only=True)
+    passages: dict[int, list[Excerpt]] = field(kw_only=True)
+    """Each topic's typical texts, with their contacts masked."""
+    also: list[pl.DataFrame] = field(kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"<Findings with the tables {', '.join(self.tables())}>"
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The tables that there are, by name."""
+        return {name: table for name in TABLES if (table := getattr(self, name)) is not None}
+
+    def table(self, name: str) -> pl.DataFrame:
+        """One table, or an error that says what it needs."""
+        if name not in TABLES:
+            raise BoxwoodError(f"The findings are {', '.join(TABLES)}; not {name!r}.")
+        if name not in self.tables():
+            needs = {"drivers": "Name a rating with --mean.", "differences": "Name a column with --by."}
+            cause = " ".join(
+                self.notes.get("changes", ["No column holds dates. Name one with --date-column."])
+            )
+            raise BoxwoodError(f"There is no table of {name}. {needs.get(name, cause)}")
+        return self.tables()[name]
+
+    def save(self, location: Location) -> None:
+        """Write an Excel workbook, with a sheet for each table and one of notes."""
+        about = [(TABLES[name], note) for name, said in self.notes.items() for note in said]
+        sheets = {TABLES[name]: table for name, table in self.tables().items()}
+        write_workbook(sheets | {"Notes": pl.DataFrame(about, ["sheet", "note"], orient="row")}, location)
+
+
+def findings(
+    model: Model,
+    corpus: Corpus,
+    questions: Questions | None = None,
+    texts: int = 3,
+    also: Sequence[Gatherer] = (),
+) -> Findings:
+    """Each topic's quotation is one of its `texts` most typical. `also` gathers more in the same pass."""
+    asked = questions or Questions()
+    by = list(dict.fromkeys(map(corpus.column, [asked.by] if isinstance(asked.by, str) else asked.by or ())))
+    for column in set(by) & set(corpus.text_columns):
+        raise free_text(column)
+    dates = _Dates(corpus, asked)
+    ratings = Reader.settle(corpus, asked.mean, NUMBERS, asked.decimal) if asked.mean else None
+    summary = summarise(
+        model,
+        corpus,
+        [] if asked.audit is None else [Breakdown()],
+        ["typical"] if texts else [],
+        texts,
+        multi=asked.multi,
+        examples=asked.examples,
+        audit=asked.audit,
+        also=[*also, Sums(by, dates.reader, ratings)],
+    )
+    sums, places = summary.also[-1], len(model.taxonomy) + 1
+    rows, *facets = (sums.filter(facet=facet) for facet in range(len(by) + 2))
+    kinds = Crosstab.of(rows, KINDS, places)
+    if not kinds.counts[0, :2].any():
+        raise BoxwoodError(
+            f"There is nothing to report: {corpus.text_columns[0]!r} has only blanks and non-answers."
+        )
+    groups = [Groups.of(column, facet, places) for column, facet in zip(by, facets, strict=False)]
+    timeline = dates.timeline(facets[-1], places)
+
+    topics = tables.topic_rows(model.taxonomy)
+    typical = summary.texts.get("typical", {})
+    passages = {id: [text.masked() for text in found] for id, found in typical.items()}
+    quoted = {id: quotation(found) for id, found in passages.items()}
+    common = tables.common(topics, kinds, next(iter(summary.counts), None))
+    if texts:
+        words = [quoted[id][1] if id in quoted else None for id in common["topic_id"]]
+        keys = text_keys(
+            pl.Series([typical[id][place].text for id, (place, _) in quoted.items()], dtype=pl.String)
+        )
+        key = pl.col("topic_id").replace_strict(list(quoted), keys, default=None, return_dtype=pl.String)
+        common = common.with_columns(quotation=pl.Series(words, dtype=pl.String), text_key=key)
+    changes = tables.changes(topics, timeline) if timeline else None
+    drivers = tables.drivers(topics, *_ratings(rows, places, ratings.column)) if ratings else None
+    said = {
+        "base": notes.base(kinds, asked.multi),
+        "common": notes.common(audited=asked.audit is not None),
+        "changes": notes.changes(timeline, changes is not None) if timeline else dates.trouble,
+        "periods": notes.periods(timeline) if timeline else [],
+        "drivers": notes.drivers(ratings.column, drivers) if ratings and drivers is not None else [],
+        "differences": notes.differences(groups),
+    }
+    return Findings(
+        tables.base(kinds),
+        common,
+        changes,
+        tables.periods(topics, timeline) if timeline else None,
+        drivers,
+        tables.differences(topics, groups) if groups else None,
+        {name: lines for name, lines in said.items() if lines},
+        timeline=timeline,
+        groups=groups,
+        mean=ratings.column if ratings else None,
+        passages=passages,
+        also=summary.also[:-1],
+    )
+
+
+class _Dates:
+    """Trouble with dates is an error if they were asked for. Otherwise the findings go on, and say why."""
+
+    def __init__(self, corpus: Corpus, asked: Questions) -> None:
+        self.every, self.required = asked.every, bool(asked.date_column or asked.every or asked.date_order)
+        self.reader: Reader | None = None
+        self.trouble: list[str] = []
+        try:
+            found = [asked.date_column] if asked.date_column else date_columns(corpus)
+            if len(found) > 1 or (self.required and not found):
+                cause = "Several columns hold dates" if found else "No column seems to hold dates"
+                choices = ", ".join(map(repr, found or corpus.columns))
+                raise BoxwoodError(f"{cause}. Name one with --date-column: {choices}.")
+            if found:
+                self.reader = date_reader(corpus, found[0], asked.every, asked.date_order)
+        except BoxwoodError as error:
+            self._give_up(error)
+
+    def timeline(self, sums: pl.DataFrame, places: int) -> Timeline | None:
+        if not self.reader:
+            return None
+        try:
+            timeline = Timeline.of(self.reader, sums, places, self.every)
+        except BoxwoodError as error:
+            self._give_up(error)
+            return None
+        log.info(f"Trends are by {timeline.every}, from the column {timeline.column!r}.")
+        for note in notes.left_out(timeline):
+            log.warning(note)
+        return timeline
+
+    def _give_up(self, error: BoxwoodError) -> None:
+        if self.required:
+            raise error
+        log.warning(f"There are no trends. {error}")
+        # The error may quote a cell, which a page must not.
+        self.trouble = ["The dates could not be used as they are. Name their column with --date-column."]
+
+
+def _ratings(rows: pl.DataFrame, places: int, column: str) -> list[Any]:
+    """For each place, the count, the sum and the sum of squares of its ratings."""
+    if not rows["rated"].sum():
+        raise BoxwoodError(f"The column {column!r} holds no numbers. Name another with --mean.")
+    return [np.bincount(rows["place"], rows[name], places) for name in ("rated", "total", "squares")]

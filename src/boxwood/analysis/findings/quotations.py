@@ -1,0 +1,38 @@
+"""One quotation for a topic, out of its typical texts."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from boxwood.analysis.excerpts import Excerpt
+
+SHORTEST, LONGEST = 30, 200
+"""In characters. A shorter quotation says no more than the topic's name."""
+_SENTENCE = re.compile(r"[^\s.!?。！？].*?(?:[.!?]+(?=\s|$)|[。！？]|$)", re.MULTILINE)
+
+
+def quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:
+    """Which text is quoted, and its words: the first text of a good length, or else the best whole sentence."""
+    for place, text in enumerate(typical):
+        if SHORTEST <= len(text.text) <= LONGEST:
+            return place, _plain(text.text)
+    sentences = [
+        (merit, -place, words) for place, text in enumerate(typical) for merit, words in _sentences(text)
+    ]
+    if sentences:
+        _, place, words = max(sentences, key=lambda sentence: sentence[:2])
+        return -place, _plain(words)
+    return 0, _plain(typical[0].clipped(LONGEST).text)
+
+
+def _sentences(text: Excerpt) -> Iterator[tuple[int, str]]:
+    """Those of a good length that have deciding terms, each with how many different ones. Dots mark a cut."""
+    passage = text.clipped(10 * LONGEST)
+    for found in _SENTENCE.finditer(passage.text):
+        start, end = found.span()
+        terms = {passage.text[a:b].casefold() for a, b in passage.spans if start <= a and b <= end}
+        if terms and SHORTEST <= end - start <= LONGEST:
+            yield len(terms), "…" * (start > 0) + found[0] + "…" * bool(passage.text[end:].strip())
+
+
+def _plain(words: str) -> str:
+    return " ".join(words.split()).replace(".…", "…").replace("……", "…")
