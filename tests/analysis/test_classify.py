@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -6,7 +7,8 @@ import pytest
 
 from boxwood.analysis import Labeller, for_review
 from boxwood.errors import BoxwoodError
-from boxwood.model.examples import Examples
+from boxwood.model import Labels
+from boxwood.model.examples import Examples, text_keys
 
 
 def labelled(model, corpus, **options):
@@ -76,3 +78,33 @@ def test_labels_can_go_to_a_folder(boxwood):
     Path("a.csv").write_text("text\nkitten purr\n")
     assert boxwood("classify", "a.csv", "-o", "labels/")[0] == 0
     assert pl.read_parquet("labels/*.parquet")["path"].to_list() == ["pets/cats"]
+
+
+def test_wide_columns_count_a_parent_once_and_read_back_as_labels(model, corpus):
+    texts = corpus(["a", "b", "apple mango"], mine=["cats; dogs", "(none)", None])
+    found = labelled(
+        model, texts, examples=Examples.find("mine", texts, model.taxonomy), multi=True, wide=True
+    )
+    flags = found.select(topic.path for topic in model.taxonomy)
+    assert flags.rows() == [(1, 1, 1, 0, 0, 0, 0), (0,) * 7, (0, 0, 0, 0, 1, 1, 0)]
+    assert found.select("paths", "confidences").row(0) == ("pets/cats; pets/dogs", "1.0; 1.0")
+    again = corpus(found["text"], **flags.to_dict())
+    read = labelled(model, again, examples=Examples.find("pets", again, model.taxonomy), multi=True)
+    assert read["paths"].equals(found["paths"])
+
+
+def test_each_subject_is_explained_by_a_passage_of_its_text(model, corpus):
+    text = "Kitten purr tabby litter whisker. Apple mango carrot banana lettuce."
+    found = labelled(model, corpus([text, None]), multi=True, explain=True)
+    passages = dict(line.split(": ") for line in found["passages"][0].splitlines())
+    assert list(passages) == found["paths"][0].split("; ")
+    assert "tabby" in passages["pets/cats"] and "mango" in passages["food/fruit%2Fveg"]
+    assert all(passage in text for passage in passages.values()) and found["passages"][1] is None
+
+
+def test_a_taught_text_keeps_its_label_and_only_a_persons_is_certain(model, corpus):
+    keys = text_keys(pl.Series(["kitten", "purr", "tabby"]))
+    labels = Labels(dict(zip(keys, [(3,), (3,), ()], strict=True)), by_model=frozenset([keys[1]]))
+    found = labelled(replace(model, labels=labels), corpus(["kitten", "purr", "tabby", "litter"]))
+    assert found["path"].to_list() == ["pets/dogs", "pets/dogs", None, "pets/cats"]
+    assert found["confidence"][0] == 1 and found["confidence"][1] < 0.5

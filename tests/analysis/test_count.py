@@ -104,3 +104,10 @@ def test_the_command(boxwood):
     assert printed.splitlines()[:2] == ["shop,topic_id,path,level,texts,share", "north,1,pets,1,1,1.0"]
     assert json.loads(boxwood("count", "a.csv", "--json")[1])[0]["share"] == 0.5
     assert boxwood("count", "a.csv", "-o", "a.csv")[0] == 2
+
+
+def test_with_several_topics_a_share_is_one_of_texts_and_a_parent_counts_each_once(model, corpus):
+    texts = corpus(["a", "b", "c", "apple"], mine=["cats; dogs", "cats; b1", "(none)", None])
+    table = count(model, texts, multi=True, examples="mine")
+    assert table["texts"].to_list() == [2, 2, 1, 0, 2, 2, 0, 1]
+    assert column(table, "share", "pets") == [0.5]

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from boxwood.analysis import KINDS, Excerpt, find, summarise
 from boxwood.analysis.top_texts import best_texts
 from boxwood.errors import BoxwoodError
+from boxwood.model import save_model
 
 TEXTS = [
     "A tabby, a kitten, a whisker",
@@ -77,3 +79,15 @@ def test_the_command(boxwood):
 def test_looking_and_plain_edits_import_nothing_that_trains():
     script = "import sys, boxwood.analysis, boxwood.revision; print({'numba', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_masked_excerpt_keeps_its_deciding_terms_marked():
+    masked = Excerpt("jo@example.org has a kitten", 2, 1, ("kitten",), ((21, 27),)).masked()
+    assert masked.text == "[e-mail] has a kitten"
+    assert [masked.text[start:end] for start, end in masked.spans] == ["kitten"]
+
+
+def test_a_shaky_topic_is_marked(model, boxwood):
+    tree = model.taxonomy.changed({2: {"stability": 0.2}, 3: {"stability": 0.9}})
+    save_model(replace(model, taxonomy=tree), "pets.boxwood")
+    assert "shaky" in boxwood("show", "cats")[1] and "shaky" not in boxwood("show", "dogs")[1]

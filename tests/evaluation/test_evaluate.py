@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 from math import log
 
@@ -16,7 +17,9 @@ from boxwood.cli.app import build_app
 from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
 from boxwood.evaluation import agreement, evaluate
-from boxwood.model import Model, Scorer, Sphere, Tally, save_model
+from boxwood.evaluation.accuracy import accuracy_figures, count_outcomes
+from boxwood.model import Labels, Model, Scorer, Sphere, Tally, save_model
+from boxwood.model.examples import text_keys
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import TextSettings, learn_tokenizer
 
@@ -139,3 +142,44 @@ def test_agreement_is_scikit_learns(pairs):
     assert agreement.pair_f1(table) == pytest.approx(2 * right / (2 * right + wrong + missed))
     macro = metrics.f1_score(labels, paths, labels=sorted(set(labels)), average="macro")
     assert agreement.macro_f1(table) == pytest.approx(macro)
+
+
+def evaluated(rows, model=None, **options):
+    table = pl.DataFrame(rows, schema=["text", "label"], orient="row")
+    return evaluate(model or model_of("josh"), open_corpus(table, text_column="text"), "label", **options)
+
+
+def test_blank_texts_change_no_figure():
+    assert evaluated([*ROWS, *[("", "trees"), (None, "pets"), (" ", "wild")] * 9]) == evaluated(ROWS)
+
+
+def test_a_flat_tree_has_one_macro_f1():
+    flat = replace(model_of("josh"), taxonomy=Taxonomy(replace(topic, parent=None) for topic in TOPICS))
+    rows = [("lion", "wild"), ("cat", "wild"), ("cat dog", "pets"), ("dog", "(none)"), ("lion", "ships")]
+    figures = evaluated(rows, flat)
+    assert figures["leaf_macro_f1"] == figures["top_macro_f1"] == pytest.approx((2 / 3 + 2 / 4) / 2)
+
+
+def test_no_text_is_scored_by_a_model_that_was_taught_it():
+    model = replace(model_of("josh"), labels=Labels(dict.fromkeys(text_keys(TABLE["text"][:2]), (2,))))
+    assert evaluated(ROWS, model)["path_accuracy"] == 3 / 5
+    with pytest.raises(BoxwoodError, match="was taught every text"):
+        evaluated(ROWS[:2], model)
+
+
+def test_without_multi_any_of_several_labels_is_right(caplog):
+    assert evaluated([("lion", "trees; wild"), ("cat", "trees; wild")])["accuracy"] == 1 / 2
+    assert "Give --multi" in caplog.text
+
+
+@given(st.lists(st.lists(st.booleans(), min_size=6, max_size=6), min_size=1, max_size=20))
+@settings(max_examples=25)
+def test_the_figures_for_sets_of_topics_are_scikit_learns(ticks):
+    true, filed = np.hsplit(np.array([[1, 0, 0, 1, 0, 0], *ticks]), 2)
+    outcomes = count_outcomes(true * [2, 3, 4], filed * [2, 3, 4], np.ones(filed.shape))
+    figures = accuracy_figures(outcomes, Taxonomy(TOPICS))
+    assert figures["accuracy"] == pytest.approx(metrics.accuracy_score(true, filed))
+    micro = metrics.precision_recall_fscore_support(true, filed, average="micro")[:3]
+    assert [figures[key] for key in ("precision", "recall", "micro_f1")] == pytest.approx(micro)
+    macro = metrics.f1_score(true, filed, labels=np.flatnonzero(true.any(axis=0)), average="macro")
+    assert figures["macro_f1"] == pytest.approx(macro)

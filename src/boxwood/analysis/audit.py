@@ -21,7 +21,7 @@ FALSE_ALARM = 1e-5
 """The chance that a check objects to a sound audit."""
 MOST_ABSENT = 0.1
 """With a larger share of its texts missing from the corpus, an audit is taken to be another corpus's."""
-_DRAW_AGAIN = "Draw a new one with `boxwood classify --audit N`."
+DRAW_AGAIN = "Draw a new one with `boxwood classify --audit N`."
 
 
 def draw_audit(
@@ -42,7 +42,8 @@ def draw_audit(
 
 
 def _draw(examples: Examples, n: int, seed: int, batches: list[Batch], partition: int) -> pl.DataFrame:
-    rng, parts = np.random.default_rng([seed, partition]), []
+    # A spawned stream, since the corpus may itself have been made or shuffled with the plain one of this seed.
+    rng, parts = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[partition])), []
     for batch in batches:
         rows = pl.DataFrame({"text": as_strings(batch.texts), "lot": rng.random(len(batch.texts))})
         parts.append(rows.filter(~is_blank(batch.texts) & ~examples.has_label(batch)))
@@ -83,7 +84,7 @@ def read_audit(source: Any, model: Model, corpus: Corpus, examples: Examples | N
         answers = answers.filter(_earlier_draws() + 0.5 <= pl.len().over(KEY) * here / pl.col("copies"))
         answers = answers.with_columns(copies=here)
         if answers.is_empty():
-            raise BoxwoodError(f"{name} has none of the rows that --where chooses. {_DRAW_AGAIN}")
+            raise BoxwoodError(f"{name} has none of the rows that --where chooses. {DRAW_AGAIN}")
     else:
         answers = found.usable(answers, name)
     place = dict(zip(text_keys(found.batch.texts), count()))
@@ -95,10 +96,10 @@ def _filled(answers: pl.DataFrame, name: str) -> tuple[pl.DataFrame, float]:
     """The rows that have an answer, and the share that was skipped on the way to the last of them."""
     if answers["by_model"].any():
         raise BoxwoodError(
-            f"{name} holds a language model's labels, and an audit needs a person's. {_DRAW_AGAIN}"
+            f"{name} holds a language model's labels, and an audit needs a person's. {DRAW_AGAIN}"
         )
     if answers["in_review"].any():
-        raise BoxwoodError(f"{name} is a review file, whose texts were not drawn at random. {_DRAW_AGAIN}")
+        raise BoxwoodError(f"{name} is a review file, whose texts were not drawn at random. {DRAW_AGAIN}")
     filled = answers["topics"].is_not_null().arg_true()
     if filled.is_empty():
         raise BoxwoodError(
@@ -169,7 +170,7 @@ class _Occurrences:
             if absent > MOST_ABSENT * len(answers):
                 raise BoxwoodError(
                     f"{fact}, so it was drawn from another. Give that corpus and its text column, with --where "
-                    f"for a part of it. Or else: {_DRAW_AGAIN}"
+                    f"for a part of it. Or else: {DRAW_AGAIN}"
                 )
             log.warning(f"{fact}. They are left out.")
         # A later review takes a few of an audit's texts by chance, which does no harm.
@@ -178,14 +179,14 @@ class _Occurrences:
             chance = bdtrc(taught - 1, len(present), self.labelled / (self.labelled + self.unlabelled))
             if taught == len(present) or chance < FALSE_ALARM:
                 raise BoxwoodError(
-                    f"{fact}: it has been used for training, and would flatter the model. {_DRAW_AGAIN}"
+                    f"{fact}: it has been used for training, and would flatter the model. {DRAW_AGAIN}"
                 )
             log.warning(f"{fact}. They were used for training, and are left out of the audit.")
         usable = present.filter(_earlier_draws() < pl.col("copies"))
         if self._unevenness(usable) > np.sqrt(np.log(2 / FALSE_ALARM) / (2 * len(usable))):
             raise BoxwoodError(
                 f"{name} has its rows bunched in a part of this corpus, so it is no random sample of the whole. "
-                f"If rows were added, choose the earlier ones with --where. Or else: {_DRAW_AGAIN}"
+                f"If rows were added, choose the earlier ones with --where. Or else: {DRAW_AGAIN}"
             )
         return usable
 

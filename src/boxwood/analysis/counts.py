@@ -86,7 +86,7 @@ class Counter:
             ]
             cells = (numbers.to_numpy(), np.arange(len(groups)))
             weighing = csr_array((weights.fill_null(0).to_numpy(), cells), (len(distinct), len(groups)))
-            for name, sums in self.correction.sums(batch, predictions, weighing).items():
+            for name, sums in self.correction.sums(predictions, weighing).items():
                 parts.append(distinct[sums.row, self.keys].with_columns(place=sums.col, **{name: sums.data}))
         return self.condensed(pl.concat(parts, how="diagonal_relaxed"))
 

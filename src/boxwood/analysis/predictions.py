@@ -1,6 +1,7 @@
 """Where a row gets its topics: from a label if it has one, and else from the model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Features, Model
-from boxwood.model.examples import Examples
+from boxwood.model.examples import Examples, is_blank, text_keys
 from boxwood.taxonomy import Taxonomy
 
 
@@ -51,6 +52,7 @@ class Predictions:
     """A batch's topics. A row has one subject, or with `multi` any number."""
 
     predictor: "Predictor"
+    texts: pl.Series
     features: Features
     subjects: Subjects | None
     """What the model found, with `multi`."""
@@ -65,12 +67,21 @@ class Predictions:
     by_user: Bools
     """Whether that label is a person's."""
 
-    @property
+    @cached_property
+    def keys(self) -> pl.Series:
+        return text_keys(self.texts)
+
+    @cached_property
+    def unknown(self) -> Bools:
+        """Whether each row is neither labelled nor blank, so that only the model speaks for it."""
+        return ~self.labelled & ~is_blank(self.texts)
+
+    @cached_property
     def members(self) -> csr_array:
         """Rows × topics in outline order: whether the row is filed in the topic or below it."""
         return self.predictor.outline.members(self.ids)
 
-    @property
+    @cached_property
     def probabilities(self) -> Floats:
         """Rows × topics in outline order: the model's probability of the topic or one below it."""
         if self.subjects is None:
@@ -117,7 +128,7 @@ class Predictor:
         order = np.argsort(ids == UNFILED, axis=1, kind="stable")
         ids, confidence = np.take_along_axis(ids, order, 1), np.take_along_axis(confidence, order, 1)
         confidence = np.where(ids == UNFILED, np.nan, confidence.astype(float).round(3))
-        return Predictions(self, features, subjects, ids, confidence, labels, labelled, by_user)
+        return Predictions(self, batch.texts, features, subjects, ids, confidence, labels, labelled, by_user)
 
     def _of(self, ids: Ints, probabilities: Floats) -> Floats:
         return np.take_along_axis(probabilities, self.outline.columns[ids], axis=1)

@@ -59,12 +59,14 @@ def summarise(
     correction = None if audit is None else Correction(model, read_audit(audit, model, corpus, given), multi)
     counters = [Counter(model.taxonomy, breakdown, corpus, correction) for breakdown in breakdowns]
     selectors = [ExcerptSelector(model, kinds, each, seed, topic)] if kinds else []
-    gatherers: list[Gatherer] = [*counters, *selectors, *also]
+    gatherers: list[Gatherer] = [*filter(None, [correction]), *counters, *selectors, *also]
     accumulators = [Accumulator(gatherer.condensed) for gatherer in gatherers]
     for parts in corpus.map(partial(_gather, Predictor(model, multi, given), gatherers), "Classifying"):
         for accumulator, part in zip(accumulators, parts, strict=True):
             accumulator.add(part)
     totals = (accumulator.total() for accumulator in accumulators)
+    if correction:
+        correction.check(next(totals))
     counts = [counter.table(next(totals)) for counter in counters]
     return Summary(counts, selectors[0].excerpts(next(totals)) if kinds else {}, list(totals))
 

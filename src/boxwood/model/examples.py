@@ -1,11 +1,11 @@
 """Where the user's labels are: in columns of the corpus, in review files, or in a list beside the texts."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from hashlib import blake2b
 from pathlib import PurePath
 from typing import Any
 
@@ -31,8 +31,8 @@ LABELLED_BY, MODEL = "labelled_by", "model"
 
 def text_keys(texts: pl.Series) -> pl.Series:
     """A short name for each text. It starts with a letter, so that a spreadsheet leaves it alone."""
-    digests = (hashlib.blake2b((text or "").encode(), digest_size=8) for text in as_strings(texts))
-    return pl.Series(KEY, [f"t{digest.hexdigest()}" for digest in digests], pl.String)
+    encoded = as_strings(texts).fill_null("").cast(pl.Binary).to_list()
+    return pl.Series(KEY, ["t" + blake2b(text, digest_size=8).hexdigest() for text in encoded], pl.String)
 
 
 def is_blank(texts: pl.Series) -> Bools:

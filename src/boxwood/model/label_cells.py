@@ -129,6 +129,8 @@ def _ticks(cells: pl.Series) -> pl.Series:
 def plain_label(label: str) -> str:
     """A label without what varies as people type it: letter case, spaces, and the mark between levels."""
     folded = unicodedata.normalize("NFKC", label).casefold().replace("_", " ")
+    # A CSV file guards a cell that looks like a formula with an apostrophe.
+    folded = re.sub(r"^\s*'(?=[=+@-])", "", folded)
     for escape, character in {"%3b": ";", "%2f": "/", "%25": "%"}.items():
         folded = folded.replace(escape, character)
     return re.sub(r" ?[/>›→\\] ?", "/", " ".join(folded.split())).strip("/")
