@@ -71,7 +71,14 @@ def test_a_pipe_gets_the_data_unchanged_in_utf8_whatever_the_code_page():
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-@pytest.mark.parametrize("statement", ["print('a'); sys.exit(0)", "sys.stdout.buffer.write(b'a' * 99_999)"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "print('a'); sys.exit(0)",
+        "sys.stdout.buffer.write(b'a' * 99_999)",
+        "raise RuntimeError(f'IO error: {os.strerror(28)}')",
+    ],
+)
 def test_a_full_disk_gives_one_message(statement):
     with Path("/dev/full").open("w") as full:
         done = run(statement, stdout=full)

@@ -76,10 +76,12 @@ def _explained(error: BaseException | None) -> str | None:
         return str(error) if error else None
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or use fewer --threads or fewer texts."
+    # Polars and Arrow keep only the words of a system's error.
+    for number in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)):
+        if os.strerror(number) in str(error):
+            return f"Cannot write: {os.strerror(number)}. Make room, or use another disk."
     if isinstance(error, OSError) and error.strerror:
-        full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))
-        where = f"{error.filename}: " if error.filename else "Cannot write: " * full
-        return f"{where}{error.strerror}.{' Make room, or use another disk.' * full}"
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     return _explained(error.__cause__)
 
 
