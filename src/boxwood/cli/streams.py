@@ -44,11 +44,11 @@ def take_over(debug: bool) -> None:
     """Set the streams up for the rest of the process. Those of a program that embeds Boxwood are left alone."""
     if sys.stdout is sys.__stdout__:
         sys.stdout = _prepared(sys.stdout or open(os.devnull, "w"))  # noqa: PTH123, SIM115
-    if sys.stderr and sys.stderr is sys.__stderr__:
+    if (original := sys.__stderr__) and sys.stderr is original:
         if not debug:
             # A library in Rust writes its panic straight to the descriptor, before Python hears of it.
-            ours = open(os.dup(2), "w", buffering=1, encoding=sys.stderr.encoding)  # noqa: PTH123, SIM115
-            silence(sys.stderr)
+            ours = open(os.dup(2), "w", buffering=1, encoding=original.encoding)  # noqa: PTH123, SIM115
+            silence(original)
             sys.stderr = ours
             # A writer that met a full disk meets it again when it is collected.
             sys.unraisablehook = lambda _: None

@@ -100,7 +100,8 @@ def _parsed(line: str, code: str, number: int, draft: Draft) -> Fields:
 
 def _without_ids(line: str) -> tuple[str, list[int]]:
     """The line without its ids, which editing may have left anywhere outside quotes; and the ids."""
-    kept, ids, named = [], [], False
+    kept: list[str] = []
+    ids, named = [], False
     for number, piece in enumerate(re.split(f"({_QUOTED}|{_IDS.pattern})", line)):
         if _IDS.fullmatch(piece):
             ids += split_ids(piece)
