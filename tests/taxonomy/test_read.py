@@ -142,6 +142,8 @@ def test_only_level_columns_are_levels_wherever_they_stand(upper, lower):
         ("Area,Issue,Owner,Keywords\na,post,Ann,\na,bills,Bob,", "a/post a/bills"),
         ("Category,Subcategory,Topic\na,b,post\na,b,bills", "a/b/post a/b/bills"),
         ("Theme,Keyword,Added by\npost,van,Ann\npost,late,Bob", "post"),
+        ("category_id,category,subcategory_id,subcategory\n1,a,11,post", "a/post"),
+        ("Code,Comment,Code Group 1,Code Group 2\npost,,a,\n24h,,a,b\nbills,,b,", "a/post a/24h b/bills"),
         ("seeds,Keywords,Theme\nvan,late,post", "post"),
         ("Code,Memo\na > post,Why\na > bills,", "a/post a/bills"),
     ],

@@ -21,7 +21,7 @@ def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
         if any(cell.strip("`") for cell in row.values())
     }
     levels = level_columns(table.columns, list(written.values()))
-    roles = _roles(table.columns, levels)
+    roles = _roles(table.columns)
     rows = {
         place: row
         | {role: ",".join(row[name] for name in names if row[name]) for role, names in roles.items()}
@@ -32,7 +32,7 @@ def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
         rows = {place: row | {"code": row["code"].removesuffix(".0")} for place, row in rows.items()}
     # A spreadsheet takes 1.1 for a number, and then 1 for 1.0.
     codes = [re.sub(r"\.0?$", "", row.get("code", "")) for row in rows.values()]
-    coded = roles.get("code", [""])[0] not in levels
+    coded = "code" not in map(role_of, levels)
     if "path" in roles:
         _add(split_paths([row["path"] for row in rows.values()]), rows, draft)
     elif "parent" in roles and levels:
@@ -55,10 +55,10 @@ def read_codebook(table: pl.DataFrame, draft: Draft) -> None:
         )
 
 
-def _roles(columns: list[str], levels: list[str]) -> dict[str, list[str]]:
+def _roles(columns: list[str]) -> dict[str, list[str]]:
     """The columns that play each role. Lists of words add up; otherwise the plainest heading wins."""
     roles: dict[str, list[str]] = {}
-    for name in sorted(columns, key=lambda name: (name in levels, len(name.split()), -columns.index(name))):
+    for name in sorted(columns, key=lambda name: (len(name.split()), -columns.index(name))):
         if (role := role_of(name)) and (role not in roles or role in ("seeds", "excluded")):
             roles.setdefault(role, []).insert(0, name)
     return roles

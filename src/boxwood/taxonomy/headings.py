@@ -9,13 +9,13 @@ _ROLES = {
     "path": r"(full |topic |category )?path",
     "id": r"(topic |node )?id",
     "parent": r"parent( (id|code|name|topic|category|theme))?",
-    "code": r"(?!sub ?code|colou?r )(\w+ )?code|(code )?(no|nr|number)",
+    "code": r"(?!sub ?code|colou?r )(\w+ (\d+ )?)?code|(code )?(no|nr|number)",
     "seeds": r"key ?words?|seeds?( words)?|synonyms"
     r"|(stich|schlag|schlüssel)w[oö]rte?r?|mots cl[ée]s|palabras clave|关键词",
     "excluded": r"(exclude[sd]?|exclusions?|excluding)( (key ?words?|words|terms))?|negative (key ?words?|terms)"
     r"|not|ausschlussw[oö]rte?r?|mots exclus|excluir|排除词",
     "terms": r"terms",
-    "description": r"(\w+ )?(descriptions?|d[eé]finitions?)|beschreibung|descripción|描述",
+    "description": r"(\w+ (\d+ )?)?(descriptions?|d[eé]finitions?)|beschreibung|descripción|描述",
     "depth": r"level|depth",
     "aside": r"size|count|frequency|(.* )?(notes?|comments?|memos?|examples?|quotes?|criteria)|",
 }
@@ -31,7 +31,7 @@ _LEVEL = re.compile(
     rf"|(?:{_STEP}) ?\d+(?: name| label)?|(?:{_PLACE}|{_SUB})level"
 )
 """A heading that says it is a level. "Priority level" and "Coder name" do not."""
-_GROUP = re.compile(rf"(?:code |{_PLACE})?(?:group|class)(?:e?s)? ?\d*")
+_GROUP = re.compile(rf"(?:{_PLACE})?(?:group|class|net)(?:e?s)? ?\d*|code groups?(?: 1)?")
 _NAME = re.compile(rf"(?:code |node )?(?:name|label|title)s? ?\d*|(?:grand)?child|codes|.*(?:{_KIND})s? ?\d*")
 """A heading that may be a level's, or a second name's or an attribute's."""
 
@@ -62,7 +62,7 @@ def level_columns(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
     doubtful = [name for name in free if _NAME.fullmatch(_plain(name)) or _GROUP.fullmatch(_plain(name))]
     codes = [name for name in columns if role_of(name) == "code"]
     # In qualitative research a code is a name, and the lowest level: Theme, Code, Definition.
-    doubtful += [name for name in codes if not any(re.search(r"\d", row[name]) for row in rows)]
+    doubtful += [name for name in codes if _are_words([row[name] for row in rows])]
     only_initials = all(row[name].isupper() for name in doubtful for row in rows if name in codes)
     if not levels and set(doubtful) <= set(codes) and only_initials:
         doubtful = free + doubtful
@@ -85,6 +85,11 @@ def tells_apart(column: str, levels: Sequence[str], rows: Sequence[Row]) -> bool
     return False
 
 
+def _are_words(cells: list[str]) -> bool:
+    """Whether most of the cells have no digit. "24h service" may stand among names."""
+    return 2 * sum(bool(re.search(r"\d", cell)) for cell in cells) < sum(map(bool, cells))
+
+
 def _plain(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
 
@@ -100,7 +105,10 @@ def _with_subcolumns(columns: Sequence[str]) -> set[str]:
     tops = [name for name in columns if name not in subs and role_of(name) in (None, "code")]
     by_family = {_family(_plain(name).rpartition(" ")[2]): name for name in tops}
     by_family |= {_family(name): name for name in tops}
-    return {one for sub in subs if _family(sub) in by_family for one in (by_family[_family(sub)], sub)}
+    families = {_family(sub) for sub in subs} & by_family.keys()
+    # "Category id" and "Subcategory id" only say more of "Category" and "Subcategory".
+    own = {family for family in families if not family.startswith(tuple(families - {family}))}
+    return {one for sub in subs if _family(sub) in own for one in (by_family[_family(sub)], sub)}
 
 
 def _rank(heading: str) -> int:
