@@ -10,12 +10,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from boxwood.errors import BoxwoodError
 
 Location = str | os.PathLike[str]
+
+_WILDCARD = r"[*?[]"
+_LITTER = re.compile(r"(^|/)(\.[^/.]|~\$|_[\w-]+$|(_temporary|__MACOSX)/)")
+"""Hidden files, Office's ~$name beside an open document, and what Spark and macOS leave behind."""
+_SPARK_LITTER = re.compile(rf"{_LITTER.pattern}|(^|/)_[^=/]*/")
+"""Beside Parquet files, any folder whose name starts with `_` holds their writer's own notes."""
 
 
 def is_url(location: Location) -> bool:
@@ -81,9 +87,10 @@ def _opened(location: Location) -> Iterator[IO[bytes]]:
 def writing(location: Location) -> Iterator[IO[bytes]]:
     """A file that takes the place of `location` only once the block has ended without error."""
     if str(location) == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with failing("write", "to standard output"):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     elif is_url(location):
         with tempfile.TemporaryDirectory() as folder:
             with writing(Path(folder, "draft")) as file:
@@ -123,33 +130,50 @@ def members(location: Location) -> list[str] | None:
     """The files of a folder or a glob, in natural order and without hidden ones. None for a single file."""
     name = str(location)
     with failing("read", location):
-        found = None if name == "-" else _remote_members(name) if is_url(name) else _local_members(name)
-    if found is None:
+        listed = None if name == "-" else _remote_members(name) if is_url(name) else _local_members(name)
+    if listed is None:
         return None
-    # Office leaves ~$name beside an open document, and Spark leaves _SUCCESS beside its output.
-    shown = [file for file in found if not re.match(r"~\$|_\w+$", Path(file).name)]
+    litter = _SPARK_LITTER if any(file.endswith(".parquet") for file in listed) else _LITTER
+    shown = [file for file, within in listed.items() if not litter.search(within.replace(os.sep, "/"))]
     return sorted(shown, key=lambda file: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), file), file))
 
 
-def _local_members(name: str) -> list[str] | None:
+def _local_members(name: str) -> dict[str, str] | None:
+    """Each file, and its path below the part of the name that has no wildcard."""
     path = Path(name).expanduser()
     if path.is_dir():
-        pattern = f"{glob.escape(str(path))}/**"
-    elif not path.exists() and re.search(r"[*?[]", name):
-        pattern = str(path)
+        pattern, root = f"{glob.escape(str(path))}/**", len(str(path))
+    elif not path.exists() and re.search(_WILDCARD, name):
+        pattern, root = str(path), _fixed(path.as_posix())
     else:
         return None
-    return [file for file in glob.glob(pattern, recursive=True) if Path(file).is_file()]  # noqa: PTH207
+    found = glob.glob(pattern, recursive=True)  # noqa: PTH207
+    return {file: file[root:] for file in found if Path(file).is_file()}
 
 
-def _remote_members(name: str) -> list[str] | None:
+def _remote_members(name: str) -> dict[str, str] | None:
     store, path = filesystem(name)
     store.invalidate_cache()
-    if name.startswith("http") or store.isfile(path):
+    if name.startswith("http") or (store.isfile(path) and store.size(path)):
         return None
-    found = store.glob(path) if re.search(r"[*?[]", path) else store.find(path)
-    root = len(re.sub(r"/?[^/]*[*?[].*", "", path.rstrip("/")))
-    return [store.unstrip_protocol(file) for file in found if "/." not in file[root:]] or None
+    root = _fixed(path.rstrip("/"))
+    return {store.unstrip_protocol(file): file[root:] for file in stored_files(store, path)} or None
+
+
+def _fixed(pattern: str) -> int:
+    return len(re.sub(rf"/?[^/]*{_WILDCARD}.*", "", pattern))
+
+
+def stored_files(store: Any, path: str) -> list[str]:
+    """The files below a path or a pattern, without the empty objects by which S3's tools mark folders."""
+    is_pattern = re.search(_WILDCARD, path) and not store.exists(path)
+    found = store.glob(path, detail=True) if is_pattern else store.find(path, detail=True)
+    folders = {parent.as_posix() for file in found for parent in PurePosixPath(file).parents}
+    return [
+        file
+        for file, about in found.items()
+        if about["type"] == "file" and not file.endswith(("/", "_$folder$")) and file not in folders
+    ]
 
 
 def is_folder(location: Location) -> bool:

@@ -37,13 +37,17 @@ def _blas(modules: int) -> ThreadpoolController:
 
 @contextmanager
 def threads(count: int | None = None) -> Iterator[None]:
-    """Run `imap` and `each` on this many threads: by default those already in use, or one for each core."""
+    """Run `imap` and `each` on this many threads: by default those already in use, or one for each core.
+
+    As in scikit-learn, -1 is every core and -2 is all but one.
+    """
     if count is None and _pool.get():
         yield
         return
-    if count is not None and count < 1:
-        raise BoxwoodError(f"The number of threads must be 1 or more, not {count}.")
-    count = count or available_cores()
+    if count == 0:
+        raise BoxwoodError("The number of threads cannot be 0. Give 1 or more, or -1 for every core.")
+    count = int(count or -1)
+    count = count if count > 0 else max(1, available_cores() + 1 + count)
     pool = ThreadPoolExecutor(count) if count > 1 else None
     token = _pool.set((pool, count))
     try:

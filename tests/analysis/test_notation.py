@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxwood.analysis.dates import parse_dates, periods
-from boxwood.analysis.numbers import parse_numbers
+from boxwood.analysis.dates import periods
+from boxwood.corpus.dates import parse_dates
+from boxwood.corpus.numbers import parse_numbers
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.sparse
 from hypothesis import given, settings
@@ -33,6 +34,17 @@ def texts(source, **options):
         ["a b", None],
         ("a b", float("nan")),
         iter(["a b", None]),
+        ["a b", pd.NA],
+        [np.str_("a b"), np.float32("nan")],
+        [{"text": "a b"}, {"text": pd.NaT}],
+        {"id": [1, 2], "text": ["a b", None]},
+        pd.Index(["a b", None]),
+        pd.Series(["a b", None], dtype="string[pyarrow]").array,
+        pd.DataFrame([[1, "a b"], [2, None]], columns=["same", "same"]),
+        pa.chunked_array([["a b"], [None]]),
+        pa.table({"text": ["a b", None]}),
+        pl.Series(["a b", None], dtype=pl.Categorical),
+        pl.Series(["a b", None], dtype=pl.Object),
         np.array([["a b"], [None]], dtype=object),
         pd.Series(["a b", None]),
         pd.Series(["a b", None], dtype="category"),
@@ -45,16 +57,44 @@ def test_python_objects(source):
     assert texts(source) == ["a b", None]
 
 
+@pytest.mark.parametrize("kind", [list, tuple, np.array, pl.Series])
+@pytest.mark.parametrize("holder", [list, pd.Series, lambda cells: pd.Series(cells).to_frame("tokens")])
+def test_tokens_come_in_any_kind_of_list(kind, holder):
+    assert texts(holder([np.nan, kind(["a", "b"]), kind(["c"])])) == [None, ["a", "b"], ["c"]]
+
+
+def test_a_pandas_frame_keeps_its_values():
+    day = pd.Timestamp("2024-05-01 10:00", tz="Europe/Paris")
+    columns = {
+        "text": ["late", 5],
+        "id": pd.array([2**60 + 1, None]),
+        "at": [day, pd.NaT],
+        "tags": [["a"], np.nan],
+    }
+    (batch,) = open_corpus(pd.DataFrame(columns)).map(lambda batch: batch, "")
+    assert batch.rows.rows() == [("late", 2**60 + 1, day, ["a"]), ("5", None, None, None)]
+
+
+@pytest.mark.parametrize("count", [-1, -2, -1_000])
+def test_threads_can_be_counted_back_from_the_cores(count):
+    with threads(count):
+        assert texts(["a b"]) == ["a b"]
+
+
 def test_tokens_and_counts():
     counts = scipy.sparse.csr_array([[1, 2], [0, 0]])
     assert texts(counts, vocabulary=["a", "b"]) == texts([["a", "b", "b"], []]) == [["a", "b", "b"], []]
-    with pytest.raises(BoxwoodError, match="needs a vocabulary"):
-        open_corpus(counts)
+    for vocabulary in ({"b": 1, "a": 0}, {1: "b", 0: "a"}, np.array(["a", "b"]), pd.Index(["a", "b"])):
+        for matrix in (counts, counts.toarray()):
+            assert texts(matrix, vocabulary=vocabulary) == [["a", "b", "b"], []]
+    for vocabulary in (None, {"a", "b"}, {"a": 7, "b": 9}, "ab"):
+        with pytest.raises(BoxwoodError, match="needs a vocabulary"):
+            open_corpus(counts, vocabulary=vocabulary)
     with pytest.raises(BoxwoodError, match="not weights"):
         open_corpus(counts / 3, vocabulary=["a", "b"])
 
 
-@pytest.mark.parametrize("source", [5, {"a": "b"}, ["a", 5], [1, 2], ["a", ["b"]], np.zeros((2, 2))])
+@pytest.mark.parametrize("source", [5, {"a": "b"}, [1, 2], ["a", ["b"]], np.zeros((2, 2))])
 def test_what_is_not_texts_is_refused(source):
     with pytest.raises(BoxwoodError):
         open_corpus(source)

@@ -1,5 +1,6 @@
 import datetime
 import os
+from pathlib import Path
 
 import openpyxl
 import polars as pl
@@ -141,3 +142,27 @@ def test_a_workbook_has_a_sheet_for_each_table_and_a_type_for_each_cell(tmp_path
     assert book.sheetnames == ["By a b", "by a b 2", "None"]
     assert list(book.active.values)[1:] == [(*row, *map(str, as_text))]
     assert list(book["by a b 2"].values) == [("id", "text"), *TABLE.rows()]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_private_folder_stays_private(tmp_path):
+    folder = tmp_path / "labels"
+    folder.mkdir(0o700)
+
+    def rows(batch):
+        assert list(tmp_path.iterdir()) == [folder]
+        return batch.rows
+
+    write_batches(open_corpus(TABLE), rows, folder, "")
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_full_disk_gets_a_message(tmp_path, extension):
+    (tmp_path / f"out.{extension}").symlink_to("/dev/full")
+    with pytest.raises(BoxwoodError, match="Make room"):
+        write_table(
+            [pl.DataFrame({"text": [os.urandom(50).hex() for _ in range(500)]})],
+            tmp_path / f"out.{extension}",
+        )

@@ -1,7 +1,6 @@
 """A table as people save it gives the rows of a clean one, or a message that names the cause."""
 
 import csv
-import datetime
 import gzip
 import io
 import json
@@ -14,7 +13,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxwood.corpus import decoding, limits, open_corpus, read_table
+from boxwood.corpus import limits, open_corpus
 from boxwood.errors import BoxwoodError
 
 ROWS = [
@@ -130,6 +129,10 @@ def test_standard_input_is_told_by_its_content_and_can_be_read_twice(tmp_path, m
         ("spaced.csv", 'id, text\n1, "late, again"\n', ["late, again"]),
         ("inches.csv", 'id,text\n1,a 5" disk\n2,a 3" disk\n', ['a 5" disk', 'a 3" disk']),
         ("unquoted.tsv", 'id\ttext\n1\t"Great" value\n2\t"so so\n', ['"Great" value', '"so so']),
+        ("paired.tsv", 'id\ttext\n1\t"so so\n2\tlate\n3\ta 27"\n', ['"so so', "late", 'a 27"']),
+        ("stray.tsv", 'id\ttext\n1\t"a\nb ""c"""\n2\t"so so\n3\t"d\te"\n', ['a\nb "c"', '"so so', "d\te"]),
+        ("stray.csv", 'id,text\n1,"late\n2,"a, b"\n', ['"late', "a, b"]),
+        ("price.csv", 'id,text\n1,"Hello\nit cost 1,000"\n', ["Hello\nit cost 1,000"]),
         ("old-mac.csv", "id,text\r1,late\r2,broke\r", ["late", "broke"]),
         ("null-words.csv", "id,text\n1,NA\n2,null\n", ["NA", "null"]),
         ("strings.json", '["late", null]', ["late", None]),
@@ -144,7 +147,13 @@ def test_no_row_is_lost_or_garbled(tmp_path, name, content, expected):
     ("name", "content", "message"),
     [
         ("long-row.csv", "id,text\n1,fine\n2,late, again\n", "line 3: this row has more cells"),
-        ("open-quote.csv", 'id,text\n1,"late\n2,broke\n', "line 2: a cell opens with a double quote"),
+        ("open-quote.csv", 'id,text\n1,"late\nand broken\n', "line 2: a cell opens with a double quote"),
+        (
+            "two-quotes.csv",
+            'id,text\n1,"late\n2,so so\n3,a 27"\n',
+            "line 2: a cell opens with a double quote",
+        ),
+        ("later.csv", 'id,text\n1,"a\nb"\n2,late, again\n', "line 4: this row has more cells"),
         ("bad.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
         ("wide.csv", "text," * 5_001 + "\n" + "a," * 5_001, "over 5,000 columns"),
         ("wide.jsonl", json.dumps(dict.fromkeys(range(5_001), "a")), "over 5,000 columns"),
@@ -163,28 +172,6 @@ def test_a_bad_file_gets_its_cause(tmp_path, name, content, message):
         open_corpus(saved(tmp_path, name, content))
 
 
-def test_a_long_plain_start_does_not_hide_utf_8(tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "_EXAMINED", 100)
-    assert texts(saved(tmp_path, "late.csv", "text\n" + "plain words\n" * 50 + "größer\n"))[-1] == "größer"
-
-
-def test_a_workbook_keeps_its_types_and_its_odd_cells(tmp_path):
-    day = datetime.date(2024, 5, 1)
-    rows = [["id", "day", "score", "text"], [1, day, 2.5, "late"], [2, day, "NULL", "N/A"]]
-    path = saved(tmp_path, "two.xlsx", as_xlsx({"Long": [CLEAN.columns, *ROWS], "Short": rows}))
-    assert read_table(path, "short").rows() == [(1, day, "2.5", "late"), (2, day, "NULL", "N/A")]
-    with pytest.raises(BoxwoodError, match="Its sheets are: Long, Short"):
-        read_table(path, "Other")
-
-
-def test_json_fields_that_come_late_or_change_type_are_kept(tmp_path):
-    rows = [{"id": 1, "text": "a", "meta": {"x": 1}}] * 17_000 + [{"id": "b", "new": 1, "meta": {"y": "z"}}]
-    path = saved(tmp_path, "late.jsonl", "\n".join(map(json.dumps, rows)))
-    table = pl.concat(open_corpus(path).map(lambda batch: batch.rows, ""))
-    assert table.row(0) == ("1", "a", {"x": 1, "y": None}, None)
-    assert table.row(-1) == ("b", None, {"x": None, "y": "z"}, 1)
-
-
 def test_an_archive_that_expands_without_end_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "ANY_EXPANSION", 100_000)
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
@@ -192,15 +179,6 @@ def test_an_archive_that_expands_without_end_is_refused(tmp_path, monkeypatch):
     for path in (tmp_path / "bomb.xlsx", saved(tmp_path, "bomb.csv.gz", gzip.compress(b"\n" * 5_000_000))):
         with pytest.raises(BoxwoodError, match="unpacks to over 100 times"):
             open_corpus(path)
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "corner.xlsx") as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.write("A1", "text")
-        sheet.write("XFD1048576", "stray")
-    with pytest.raises(BoxwoodError, match="spans over 100,000,000 cells"):
-        open_corpus(tmp_path / "corner.xlsx")
 
 
 def test_a_text_past_the_limit_is_refused():

@@ -17,6 +17,8 @@ class Reading(TypedDict, total=False):
     sheet: str | None
     header: int | str | None
     encoding: str | None
+    date_order: str | None
+    decimal: str | None
     vocabulary: Sequence[str] | Mapping[str, int] | None
     embeddings: Any
     client: Any

@@ -65,6 +65,8 @@ _READING_OPTIONS = {
     "sheet": _reading(str, "NAME", "The workbook's sheet."),
     "header": _reading(str, "ROW|none", "The row that names the columns, counting from 1."),
     "encoding": _reading(str, "NAME", "Such as utf-8 or windows-1252. Detected if not given."),
+    "date_order": _reading(str, "dmy|mdy|ymd", "How dates are written, if the column leaves it open."),
+    "decimal": _reading(str, "point|comma", "The decimal mark, if the column leaves it open."),
 }
 
 
@@ -74,6 +76,7 @@ def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
     added = [
         Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=option)
         for name, option in _READING_OPTIONS.items()
+        if name not in signature(command).parameters
     ]
     # Help lists its panels in the order of their first options, and this one comes before the other shared ones.
     panels = [

@@ -1,5 +1,6 @@
 """Files and Python objects as texts, and results as files."""
 
+from boxwood.corpus.columns import UnclearColumn
 from boxwood.corpus.corpus import Corpus
 from boxwood.corpus.decoding import read_text
 from boxwood.corpus.output import beside, write_batches
@@ -12,6 +13,7 @@ __all__ = [
     "Batch",
     "Corpus",
     "Sample",
+    "UnclearColumn",
     "beside",
     "open_corpus",
     "read_table",

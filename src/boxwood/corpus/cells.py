@@ -12,6 +12,9 @@ MIXED = pl.Struct({"boxwood:text": pl.String, "boxwood:json": pl.String})
 EXACT_FLOAT = 2**53
 """Up to here a float holds every whole number."""
 
+MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
+"""What people and programs write for a value that they do not have, in lower case."""
+
 as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -45,12 +48,18 @@ def _nested(values: list[Any]) -> pl.Series:
     return column
 
 
+def plainly_named(column: pl.Series) -> pl.Series:
+    """Polars' methods take a column's own name for a pattern, if it is one such as "*" or "^x$"."""
+    return column.alias("column") if column.name.startswith(("^", "*")) else column
+
+
 def mixed(texts: pl.Series, encoded: pl.Series) -> pl.Series:
     return pl.DataFrame([texts, encoded], MIXED.to_schema()).to_struct(texts.name)
 
 
 def text_of(column: pl.Series) -> pl.Series:
     """A column that fits in cells: mixed values are their text, and lists and objects become JSON."""
+    column = plainly_named(column)
     if column.dtype == MIXED:
         return column.struct[0].alias(column.name)
     if column.dtype.is_nested() or column.dtype == pl.Object:
@@ -68,6 +77,7 @@ def text_of(column: pl.Series) -> pl.Series:
 
 def json_of(column: pl.Series) -> pl.Series:
     """Each value as JSON."""
+    column = plainly_named(column)
     if column.dtype == MIXED:
         return column.struct[1].fill_null("null")
     values = text_of(column) if column.dtype in (pl.Binary, pl.Object) else column

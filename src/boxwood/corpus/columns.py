@@ -1,10 +1,14 @@
 """Which column holds the texts."""
 
+import json
 import re
+from collections import Counter
+from collections.abc import Collection
 
 import polars as pl
 
-from boxwood.errors import BoxwoodError
+from boxwood.corpus.cells import MIXED, as_column, plainly_named, text_of
+from boxwood.errors import BoxwoodError, did_you_mean
 
 _TEXT_NAME = re.compile(
     r"(text|body|content|comment|review|message|description|abstract|answer|response|feedback|verbatim|tweet"
@@ -14,10 +18,52 @@ _TEXT_NAME = re.compile(
 _LABEL_NAME = re.compile(r"(.*)topic_id")
 _CLEAR_LEAD = 2
 """How many times as many words a column needs as the next, to be the text without a doubt."""
+_EXAMINED, _FIELDS = 2_000, 100
+"""The most rows, and fields of a nested object, that are looked at."""
+_WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,5}|\w+"
+
+
+class UnclearColumn(BoxwoodError):
+    """Several columns could hold the texts."""
+
+    def __init__(self, candidates: list[str]) -> None:
+        super().__init__(candidates)
+        self.candidates = candidates
+
+    def __str__(self) -> str:
+        return (
+            f"The texts could be in {' or '.join(map(repr, self.candidates))}. "
+            "Choose with --text-column, which can be repeated to join columns."
+        )
+
+
+def folded(name: str) -> str:
+    return name.strip().casefold()
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    return name if name not in taken else next(other for other in numbered if other not in taken)
+
+
+def column_named(name: str, columns: Collection[str]) -> str:
+    """The real name of a column that is given in any letter case."""
+    if name in columns:
+        return name
+    for column in columns:
+        if folded(column) == folded(name):
+            return plainly_named(column)
+    near = did_you_mean(name, columns) or f" The columns are: {', '.join(columns)}."
+    raise BoxwoodError(f"There is no column {name!r}.{near}")
 
 
 def is_text_name(name: str) -> bool:
-    return bool(_TEXT_NAME.fullmatch(name.strip().casefold()))
+    return bool(_TEXT_NAME.fullmatch(folded(name)))
+
+
+def mentions_text(name: str) -> bool:
+    return any(map(is_text_name, re.split(r"[\W_]+", name)))
 
 
 def as_strings(column: pl.Series) -> pl.Series:
@@ -26,52 +72,89 @@ def as_strings(column: pl.Series) -> pl.Series:
 
 
 def as_texts(column: pl.Series) -> pl.Series:
+    column = plainly_named(column)
+    if column.dtype == MIXED:
+        return text_of(column)
     try:
-        return column.cast(pl.List(pl.String) if column.dtype == pl.List else pl.String)
+        return column.cast(pl.List(pl.String) if column.dtype in (pl.List, pl.Array) else pl.String)
     except pl.exceptions.PolarsError as error:
         raise BoxwoodError(f"The column {column.name!r} does not hold texts. Choose another.") from error
 
 
-def with_fields(rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows, with a column such as "fields.body" for each field of a nested object."""
-    for name, kind in rows.schema.items():
-        if kind == pl.Struct:
-            fields = with_fields(rows[name].struct.unnest())
-            named = [field.alias(f"{name}.{field.name}") for field in fields]
-            rows = rows.hstack([field for field in named if field.name not in rows])
-    return rows
+def cells_of(rows: pl.DataFrame, name: str) -> pl.Series:
+    """A column, or a field of a nested object by a name such as "fields.body"."""
+    columns = rows.get_columns()
+    for column in columns:
+        if column.name == name:
+            return plainly_named(column)
+        if name.startswith(f"{column.name}."):
+            columns += _fields(column, name)
+    return pl.Series(name, [None] * rows.height, pl.String)
+
+
+def examined(rows: pl.DataFrame) -> list[pl.Series]:
+    """Some of the rows, with a column such as "fields.body" for each common field of a nested object."""
+    columns = rows.gather_every(1 + rows.height // _EXAMINED).get_columns()
+    for column in columns:
+        if len(columns) < _FIELDS**2:
+            columns += _fields(column)
+    return columns
+
+
+def _fields(column: pl.Series, towards: str | None = None) -> list[pl.Series]:
+    """The fields of a column of objects: those on the way to one name, or else the commonest."""
+    if column.dtype != MIXED:
+        fields = column.struct.unnest() if column.dtype == pl.Struct else []
+        return [field.alias(f"{column.name}.{field.name}") for field in fields]
+    objects = [
+        json.loads(cell) if cell and cell[0] == "{" else {} for cell in plainly_named(column).struct[1]
+    ]
+    counted = Counter(key for fields in objects for key in fields)
+    if towards:
+        keys = [key for key in counted if f"{towards}.".startswith(f"{column.name}.{key}.")]
+    else:
+        keys = [key for key, count in counted.most_common(_FIELDS) if count * _FIELDS >= len(objects)]
+    return [as_column([fields.get(key) for fields in objects]).alias(f"{column.name}.{key}") for key in keys]
 
 
 def text_column(rows: pl.DataFrame) -> str | None:
     """The column called "text", or else the one with clearly the most words. None if none has a word."""
-    kinds = (pl.String, pl.Categorical, pl.Enum, pl.List(pl.String))
-    ours = _label_columns(rows.columns)
-    some = rows.gather_every(1 + rows.height // 2_000)
-    words = _words([column for column in some if column.dtype in kinds and column.name not in ours])
+    words = {name: int(lengths.sum()) for name, lengths in word_counts(rows).items()}
     most = max(words.values(), default=0)
     if not most:
         return None
-    called_text = [name for name in words if name.strip().casefold() == "text" and words[name]]
+    called_text = [name for name in words if folded(name) == "text" and words[name]]
     leading = called_text or [name for name in words if words[name] * _CLEAR_LEAD > most]
-    named = [name for name in leading if any(map(is_text_name, re.split(r"[\W_]+", name)))]
+    named = list(filter(mentions_text, leading))
     if len(leading) > 1 and len(named) != 1:
-        raise BoxwoodError(
-            f"The texts could be in {' or '.join(map(repr, leading))}. "
-            "Choose with --text-column, which can be repeated to join columns."
-        )
+        raise UnclearColumn(leading)
     return (named or leading)[0]
 
 
-def _words(columns: list[pl.Series]) -> dict[str, int]:
-    """The words in each one's distinct values. Addresses, codes and dates have none, and categories few."""
+def word_counts(rows: pl.DataFrame) -> dict[str, pl.Series]:
+    """The words in each distinct value of each column that could hold texts. Codes and dates have none."""
+    kinds = (pl.String, pl.Categorical, pl.Enum, pl.List(pl.String), MIXED)
+    ours = _label_columns(rows.columns)
+    columns = [column for column in examined(rows) if column.dtype in kinds and column.name not in ours]
+    if not columns:
+        return {}
     prose = pl.all().unique().str.head(1_000).str.replace_all(r"[!-~]*[/\\@_0-9][!-~]*", " ")
-    words = prose.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,5}|\w+").sum()
-    strings = pl.DataFrame([as_strings(as_texts(column)) for column in columns])
-    return strings.select(words).row(0, named=True) if columns else {}
+    strings = pl.DataFrame({str(place): _prose(column) for place, column in enumerate(columns)})
+    counts = strings.select(prose.str.count_matches(_WORD).implode())
+    return {column.name: found[0] for column, found in zip(columns, counts, strict=True)}
+
+
+def _prose(column: pl.Series) -> pl.Series:
+    strings = as_strings(as_texts(column))
+    return (
+        strings.set(plainly_named(column).struct[1].str.contains('^[^"]'), None)
+        if column.dtype == MIXED
+        else strings
+    )
 
 
 def _label_columns(names: list[str]) -> set[str]:
     """The columns that an earlier run of `classify` added."""
     prefixes = [re.escape(found[1]) for name in names if (found := _LABEL_NAME.fullmatch(name))]
-    ours = rf"({'|'.join(prefixes)})(\w*paths?|level_\d+|code|text_key)"
+    ours = rf"({'|'.join(prefixes)})(\w*paths?|level_\d+|code|text_key|passages|deciding_terms)"
     return {name for name in names if prefixes and re.fullmatch(ours, name)}

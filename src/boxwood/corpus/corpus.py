@@ -3,18 +3,29 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, repeat
+from operator import and_
 from typing import Any, TypeVar
 
-import numpy as np
 import polars as pl
 
-from boxwood.corpus.columns import as_strings, as_texts, is_text_name, text_column, with_fields
+from boxwood.arrays import Floats
+from boxwood.corpus.cells import MIXED, without_mixed
+from boxwood.corpus.columns import (
+    as_strings,
+    as_texts,
+    cells_of,
+    column_named,
+    examined,
+    is_text_name,
+    text_column,
+)
 from boxwood.corpus.limits import MAX_TEXT, too_long
-from boxwood.corpus.partition import Batch, Partition, spans
+from boxwood.corpus.partition import Batch, Partition, compact, spans
 from boxwood.corpus.sample import Reservoir, Sample, candidates
-from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.corpus.schemas import common_schema, conformed
+from boxwood.errors import BoxwoodError
 from boxwood.parallel import imap
 from boxwood.progress import log, track
 
@@ -30,7 +41,22 @@ class Corpus:
     partitions: Sequence[Partition] = field(repr=False)
     schema: pl.Schema
     text_columns: tuple[str, ...] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
+    where: tuple[Callable[[pl.DataFrame], pl.Series], ...] = ()
+    """Each tells which rows of a frame are wanted."""
+    conventions: Mapping[str, str] = field(default_factory=dict)
+    """How the user says that dates and numbers are written: `date_order` and `decimal`."""
+    stored: pl.Schema | None = field(default=None, repr=False)
+    """The schema with mixed columns as such, if there are any."""
+
+    @classmethod
+    def of(cls, partitions: Sequence[Partition], text_columns: Sequence[str]) -> "Corpus":
+        """With texts from these columns, or else from the likeliest."""
+        stored = common_schema(partitions)
+        shown = pl.Schema({name: pl.String if kind == MIXED else kind for name, kind in stored.items()})
+        corpus = cls(partitions, shown, stored=stored if stored != shown else None)
+        return replace(
+            corpus, text_columns=tuple(map(corpus.column_or_field, text_columns)) or (corpus._likeliest(),)
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -38,79 +64,59 @@ class Corpus:
 
     def column(self, name: str) -> str:
         """The real name of a column that is given in any letter case."""
-        if name in self.schema:
-            return name
-        for column in self.schema:
-            if column.strip().casefold() == name.strip().casefold():
-                return column
-        near = did_you_mean(name, self.columns) or f" The columns are: {', '.join(self.columns)}."
-        raise BoxwoodError(f"There is no column {name!r}.{near}")
+        return column_named(name, self.columns)
 
-    def choosing(self, text_columns: Sequence[str], where: Mapping[str, str]) -> "Corpus":
-        """The rows that have these values, with texts from these columns or else from the likeliest."""
-        nested = replace(self, schema=with_fields(self.schema.to_frame()).schema) if text_columns else self
-        corpus = replace(
-            self,
-            text_columns=tuple(map(nested.column, text_columns)) or (self._likeliest(),),
-            where={self.column(name): str(value) for name, value in where.items()},
-        )
-        if where and not any(corpus._wanted(self._rows(partition)).any() for partition in self.partitions):
-            asked = " and ".join(f"{name}={value}" for name, value in corpus.where.items())
-            values = self._rows(self.partitions[0])[list(corpus.where)].unique(maintain_order=True)
-            seen = ", ".join(" and ".join(map(str, row)) for row in values.head(8).rows())
-            raise BoxwoodError(f"No row has {asked}. The first rows have: {seen}.")
-        return corpus
+    def column_or_field(self, name: str) -> str:
+        """Like `column`, but it can also be a field of a nested object, such as "fields.body"."""
+        if "." not in name or name in self.schema:
+            return self.column(name)
+        return column_named(name, [column.name for column in examined(self.rows(self.partitions[0]))])
 
     def _likeliest(self) -> str:
-        (first, kind), *others = self.schema.items()
+        if not self.schema:
+            raise BoxwoodError("The table has no columns. Give one with a column of texts.")
+        (first, kind), *others = (self.stored or self.schema).items()
         if not others and not kind.is_numeric() and kind != pl.Struct:
-            # In a file without a header this is the first text, and the user should see that.
             if not is_text_name(first):
                 log.info("The texts are in the column %r.", first)
             return first
         for partition in self.partitions:
-            if (name := text_column(with_fields(self._rows(partition)))) is not None:
+            if (name := text_column(self.rows(partition))) is not None:
                 log.info("The texts are in the column %r.", name)
                 return name
         if "text" in self.schema:
             return "text"
         raise BoxwoodError(f"No column holds texts. Name one with --text-column: {', '.join(self.columns)}.")
 
-    def _rows(self, partition: Partition) -> pl.DataFrame:
-        rows = partition.read()
-        return (
-            rows
-            if rows.schema == self.schema
-            else pl.concat([self.schema.to_frame(), rows], how="diagonal_relaxed")
-        )
-
-    def _wanted(self, rows: pl.DataFrame) -> pl.Series:
-        wanted = pl.repeat(True, rows.height, eager=True)
-        for name, value in self.where.items():
-            cells = as_strings(as_texts(rows[name])).fill_null("").str.strip_chars().str.to_lowercase()
-            written = value.strip().lower()
-            wanted &= cells.is_in([written, f"{written}.0"] if rows[name].dtype.is_float() else [written])
-        return wanted
+    def rows(self, partition: Partition) -> pl.DataFrame:
+        """All of a partition's rows, wanted or not, with every column of the corpus."""
+        return conformed(partition.read(), self.stored or self.schema)
 
     def batches(self, partition: Partition) -> list[Batch]:
         """One batch, unless the partition is a large row group or file that had to be fetched whole."""
-        rows = self._rows(partition)
-        texts, *more = (
-            as_texts(rows[name] if name in rows else with_fields(rows)[name]) for name in self.text_columns
-        )
+        rows, embeddings = self.rows(partition), partition.embeddings
+        if self.where:
+            wanted = reduce(and_, (condition(rows) for condition in self.where)).arg_true()
+            if wanted.is_empty():
+                return []
+            rows = compact(rows[wanted])
+            embeddings = None if embeddings is None else embeddings[wanted.to_numpy()]
+        return [
+            self._batch(rows[cut], None if embeddings is None else embeddings[cut])
+            for cut in spans(rows.height, rows.estimated_size() / 2)
+        ]
+
+    def _batch(self, rows: pl.DataFrame, embeddings: Floats | None) -> Batch:
+        texts, *more = (as_texts(cells_of(rows, name)) for name in self.text_columns)
         if more:
             parts = [pl.lit(as_strings(part)) for part in (texts, *more)]
             texts = pl.select(pl.concat_str(parts, separator="\n\n", ignore_nulls=True)).to_series()
-        size = rows.estimated_size()
-        if size > MAX_TEXT and (as_strings(texts).str.len_chars() > MAX_TEXT).any():
+        if rows.estimated_size() > MAX_TEXT and (as_strings(texts).str.len_chars() > MAX_TEXT).any():
             raise too_long("A text")
-        batch = Batch(rows, texts, partition.embeddings)
-        if self.where:
-            batch = batch.take(self._wanted(rows).arg_true())
-            if batch.rows.is_empty():
-                return []
-        cuts = spans(batch.rows.height, size / 2)
-        return [batch] if len(cuts) == 1 else [batch.take(np.arange(cut.start, cut.stop)) for cut in cuts]
+        if self.stored is None:
+            return Batch(rows, texts, embeddings)
+        mixed = pl.DataFrame({column.name: column for column in rows if column.dtype == MIXED})
+        return Batch(without_mixed(rows), texts, embeddings, mixed)
 
     def map(self, function: Callable[[Batch], T], doing: str) -> Iterator[T]:
         """The function's result for each batch, in order. For a cluster it must be picklable."""

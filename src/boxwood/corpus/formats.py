@@ -12,6 +12,7 @@ import polars as pl
 from boxwood.corpus.decoding import decoded, lines
 from boxwood.corpus.delimited import read_delimited
 from boxwood.corpus.excel import read_excel
+from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import check_gzip
 from boxwood.corpus.parquet import stream_parquet
 from boxwood.corpus.records import read_json, read_json_lines
@@ -31,7 +32,7 @@ def extension(name: str) -> str:
     return PurePath(name.partition("?")[0] if name.startswith("http") else name).suffix.lower()
 
 
-def read_frames(name: str, sheet: str | None) -> Iterator[pl.DataFrame]:
+def read_frames(name: str, layout: Layout) -> Iterator[pl.DataFrame]:
     """A file's rows, from start to end."""
     label = "standard input" if name == "-" else name
     try:
@@ -39,32 +40,39 @@ def read_frames(name: str, sheet: str | None) -> Iterator[pl.DataFrame]:
             if _start(file).startswith(b"\x1f\x8b"):
                 check_gzip(file, label)
                 inner = extension(name.lower().removesuffix(".gz"))
-                yield from _frames(cast(IO[bytes], gzip.open(file)), label, inner, sheet)  # noqa: SIM115
+                yield from _frames(cast(IO[bytes], gzip.open(file)), label, inner, layout)  # noqa: SIM115
             else:
-                yield from _frames(file, label, extension(name), sheet)
-    except (EOFError, zlib.error, zipfile.BadZipFile) as error:
+                yield from _frames(file, label, extension(name), layout)
+    except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile) as error:
         raise BoxwoodError(f"{label} is damaged or cut short. Save or copy it again.") from error
+    except RecursionError as error:
+        raise BoxwoodError(
+            f"A value in {label} is nested too deeply. Keep only the fields that you need."
+        ) from error
 
 
-def _frames(file: IO[bytes], name: str, kind: str, sheet: str | None) -> Iterator[pl.DataFrame]:
+def _frames(file: IO[bytes], name: str, kind: str, layout: Layout) -> Iterator[pl.DataFrame]:
     start = _start(file)
     if kind in PARQUET or start.startswith(b"PAR1\x15"):
         yield from stream_parquet(file, name)
-    elif kind in WORKBOOKS or (start.startswith(b"PK\x03\x04") and kind in {"", *_DELIMITED}):
-        yield from read_excel(file, name, sheet)
+    elif kind in WORKBOOKS or (
+        start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) and kind in {"", *_DELIMITED}
+    ):
+        yield from read_excel(file, name, layout)
     elif start.startswith(b"PK\x03\x04"):
         raise BoxwoodError(f"{name} is an archive. Unpack it, or give a file of texts.")
     else:
-        with decoded(file, name) as text:
-            if not text.encoding.lower().startswith("utf"):
-                log.info("Reading %s as %s. If letters look wrong, save it as UTF-8.", name, text.encoding)
-            opening = b"".join(start.split())
-            if kind in _JSON_LINES and not opening.startswith(b"[{"):
+        with decoded(file, name, layout.encoding) as text:
+            if not layout.encoding and not text.encoding.startswith("utf"):
+                log.info("Reading %s as %s.", name, text.encoding)
+            opening = "".join(text.read(64).split())
+            text.seek(0)
+            if kind in _JSON_LINES and not opening.startswith("[{"):
                 yield from read_json_lines(text, name)
-            elif kind in {".json", *_JSON_LINES} or (not kind and opening.startswith((b'{"', b"[{", b'["'))):
-                yield from read_json(text, name)
+            elif kind in {".json", *_JSON_LINES} or (not kind and opening.startswith(('{"', "[{", '["'))):
+                yield from read_json(text, name, layout)
             else:
-                yield from read_delimited(lines(text, name), name, is_table=kind in _DELIMITED)
+                yield from read_delimited(lines(text, name), name, kind in _DELIMITED, layout)
 
 
 def _start(file: IO[bytes]) -> bytes:

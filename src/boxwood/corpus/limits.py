@@ -1,7 +1,6 @@
 """The limits on input, set well above what people bring. `docs/inputs.md` states them."""
 
 import gzip
-import re
 import zipfile
 from typing import IO
 
@@ -13,8 +12,6 @@ MAX_COLUMNS = 5_000
 MAX_EXPANSION = 100
 ANY_EXPANSION = 200_000_000
 """Bytes up to which an archive may expand, however small it is."""
-MAX_CELLS = 100_000_000
-"""Of the rectangle around a sheet's filled cells, all of which is held in memory."""
 
 
 def too_long(what: str) -> BoxwoodError:
@@ -31,31 +28,7 @@ def check_zip(file: IO[bytes], name: str) -> None:
     if zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as archive:
             _check(sum(member.file_size for member in archive.infolist()), file.seek(0, 2), name)
-            for member in archive.namelist():
-                if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                    _check_sheet(archive, member, name)
     file.seek(0)
-
-
-def _check_sheet(archive: zipfile.ZipFile, member: str, name: str) -> None:
-    with archive.open(member) as sheet:
-        start = sheet.read(4_000)
-        # The stated extent takes in cells that are only formatted, so a large one proves nothing.
-        if 0 < _area(re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', start)) <= MAX_CELLS:
-            return
-        if _area(re.findall(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>', start + sheet.read())) > MAX_CELLS:
-            raise BoxwoodError(
-                f"A sheet of {name} spans over {MAX_CELLS:,} cells. Clear those that lie far from the table "
-                "(Ctrl+End finds the last), or save it as CSV."
-            )
-
-
-def _area(cells: list[tuple[bytes, bytes]]) -> int:
-    columns = {letters for letters, _ in cells}
-    widths = (
-        sum((letter - 64) * 26**place for place, letter in enumerate(column[::-1])) for column in columns
-    )
-    return max(widths, default=0) * max((int(row) for _, row in cells), default=0)
 
 
 def check_gzip(file: IO[bytes], name: str) -> None:

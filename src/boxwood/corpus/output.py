@@ -1,5 +1,6 @@
 """A corpus's rows with our columns beside them, as one file or as a folder of Parquet files."""
 
+import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,11 +12,11 @@ import polars as pl
 
 from boxwood.corpus.corpus import Corpus
 from boxwood.corpus.partition import Batch
-from boxwood.corpus.writers import write_table
+from boxwood.corpus.writers import table_kind, write_table
 from boxwood.errors import BoxwoodError
-from boxwood.files import Location, absolute, draft_name, failing, filesystem, is_folder, is_url
+from boxwood.files import Location, absolute, draft_name, failing, filesystem, is_folder, is_url, stored_files
 
-_OURS = re.compile(r"part-\d{8}\.parquet|_SUCCESS")
+_OURS = re.compile(r"(\.boxwood-\w+\.part/)?part-\d{8}\.parquet|_SUCCESS")
 
 
 def beside(rows: pl.DataFrame, ours: pl.DataFrame, prefix: str = "") -> pl.DataFrame:
@@ -31,27 +32,45 @@ def write_batches(
 ) -> None:
     """Write the function's rows for each batch. A folder's files are written by the workers themselves."""
     if not is_folder(location):
-        write_table(corpus.map(function, doing), location)
+        write_table(corpus.map(partial(_as_given, function, table_kind(location)), doing), location)
         return
     folder = absolute(location)
     with failing("write", location):
         store, target = filesystem(folder)
         store.invalidate_cache()
-        if any(not _OURS.fullmatch(file[len(target) + 1 :]) for file in store.find(target)):
+        is_new = not store.exists(target)
+        if any(not _OURS.fullmatch(file[len(target) + 1 :]) for file in stored_files(store, target)):
             raise BoxwoodError(f"The folder {location} holds other files. Name a new or empty one.")
     # The parts are hidden until all are written, so that a failed run leaves nothing that looks complete.
-    draft = f"{folder}/{draft_name()}" if is_url(folder) else str(Path(folder).with_name(draft_name()))
+    # They are made inside the folder, which so keeps its owner and its permissions.
+    draft = f"{folder}/{draft_name()}"
     try:
         if not is_url(draft):
             with failing("write", location):
-                Path(draft).mkdir()
+                store.makedirs(draft)
         parts = [*filter(None, corpus.run(partial(_write_part, function, draft), count(), doing))]
         with failing("write", location):
             _publish(draft, folder, parts)
+        is_new = False
     finally:
         with suppress(OSError):
             store.invalidate_cache()
             store.rm(draft, recursive=True)
+        if is_new and not is_url(folder):
+            with suppress(OSError):
+                store.rmdir(target)
+
+
+def _as_given(function: Callable[[Batch], pl.DataFrame], kind: str, batch: Batch) -> pl.DataFrame:
+    """The function's rows, with the input's mixed values of their own kinds again, and no 1.0 for a 1."""
+    rows = function(batch)
+    if rows.height != batch.rows.height:
+        return rows
+    restored = [] if batch.mixed is None else batch.mixed.get_columns()
+    if kind in (".csv", ".tsv"):
+        floats = (column for column in batch.rows if column.dtype.is_float())
+        restored = [column.cast(pl.String).str.strip_suffix(".0") for column in floats]
+    return rows.with_columns(column for column in restored if column.name in rows)
 
 
 def _write_part(
@@ -61,10 +80,10 @@ def _write_part(
     if not batches:
         return None
     name, rows = f"part-{number:08}.parquet", pl.concat(map(function, batches))
-    with failing("write", draft):
+    rows.write_parquet(content := io.BytesIO())
+    with failing("write", draft.rpartition("/")[0]):
         store, path = filesystem(f"{draft}/{name}")
-        with store.open(path, "wb") as file:
-            rows.write_parquet(file)
+        store.pipe_file(path, content.getvalue())
     return name
 
 
@@ -72,13 +91,12 @@ def _publish(draft: str, folder: str, parts: list[str]) -> None:
     store, target = filesystem(folder)
     store.invalidate_cache()
     # The marker is the first to go and the last to come.
-    for file in sorted(file for file in store.find(target) if _OURS.fullmatch(file[len(target) + 1 :])):
-        store.rm_file(file)
+    for file in sorted(stored_files(store, target)):
+        if _OURS.fullmatch(file[len(target) + 1 :]) and not file.startswith(filesystem(draft)[1]):
+            store.rm_file(file)
     if is_url(folder):
-        store.makedirs(target, exist_ok=True)
         store.copy([f"{draft}/{part}" for part in parts], [f"{target}/{part}" for part in parts])
     else:
-        with suppress(FileNotFoundError):
-            Path(folder).rmdir()
-        Path(draft).rename(folder)
+        for part in parts:
+            Path(draft, part).rename(Path(folder, part))
     store.touch(f"{target}/_SUCCESS")

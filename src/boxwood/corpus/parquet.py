@@ -37,7 +37,7 @@ def parquet_partitions(name: str) -> list[Partition] | None:
         table = pl.scan_parquet(path, glob=False)
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
     return [
-        Partition(partial(_slice, path, span), span.stop - span.start, schema)
+        Partition(partial(_slice, path, span), span.stop - span.start, schema, size * _COMPRESSION)
         for span in spans(height, size * _COMPRESSION)
     ]
 
@@ -74,5 +74,10 @@ def _damage(name: str) -> Iterator[None]:
         yield
     except BoxwoodError:
         raise
-    except (pl.exceptions.PolarsError, ValueError) as error:
+    except (
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+        ValueError,
+        NotImplementedError,
+    ) as error:
         raise BoxwoodError(f"{name} is damaged, or is not a Parquet file. Save or copy it again.") from error

@@ -29,6 +29,8 @@ class Batch:
     texts: pl.Series
     """Strings, or lists of tokens. A text may be null."""
     embeddings: Floats | None = None
+    mixed: pl.DataFrame | None = None
+    """The columns whose values are of several kinds, as they were read. In `rows` they are text."""
 
     def take(self, rows: pl.Series | Ints) -> "Batch":
         """Some rows, which can be kept without keeping much more of the batch in memory."""
@@ -52,6 +54,8 @@ class Partition:
     read: Callable[[], pl.DataFrame]
     height: int
     schema: pl.Schema
+    size: float = PARTITION_BYTES
+    """About how many bytes its rows take."""
     embeddings: Floats | None = None
 
 
@@ -64,6 +68,28 @@ def spans(height: int, size: float) -> list[slice]:
 def in_memory(frame: pl.DataFrame) -> list[Partition]:
     parts = (frame[span] for span in spans(frame.height, frame.estimated_size()))
     return [Partition(part.clone, part.height, frame.schema) for part in parts]
+
+
+def joined(partitions: Iterable[Partition]) -> list[Partition]:
+    """Neighbours with the same columns as one, up to a partition's size. Each costs a pass some milliseconds."""
+    runs: list[list[Partition]] = []
+    height, size = 0, 0.0
+    for part in partitions:
+        height, size = height + part.height, size + part.size
+        if not runs or height > PARTITION_ROWS or size > PARTITION_BYTES or part.schema != runs[-1][0].schema:
+            runs.append([])
+            height, size = part.height, part.size
+        runs[-1].append(part)
+    return [
+        Partition(partial(_read_all, run), sum(part.height for part in run), run[0].schema)
+        if run[1:]
+        else run[0]
+        for run in runs
+    ]
+
+
+def _read_all(partitions: list[Partition]) -> pl.DataFrame:
+    return pl.concat((part.read() for part in partitions), rechunk=True)
 
 
 def grouped(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
@@ -98,7 +124,7 @@ class Spool:
                 data = part.write_ipc(None).getvalue()
                 with self._lock, failing("write", tempfile.gettempdir()):
                     spooled = _Spooled(self, self._file.seek(0, 2), self._file.write(data))
-                partitions.append(Partition(spooled, part.height, frame.schema))
+                partitions.append(Partition(spooled, part.height, frame.schema, len(data)))
         return partitions
 
     def fetch(self, start: int, length: int) -> io.BytesIO:

@@ -82,8 +82,7 @@ def _defused(column: pl.Series) -> pl.Series:
     """Texts that a spreadsheet would run as formulas, with the apostrophe that tells it not to."""
     if column.dtype.is_numeric():
         return column
-    # Polars would take a name such as "^x$" for a pattern.
-    texts = text_of(column.alias(""))
+    texts = text_of(column)
     suspects = texts.str.contains(_FORMULA).arg_true()
     runs = suspects.filter(~texts[suspects].str.contains(_NUMBER)) if len(suspects) else suspects
     return texts.scatter(runs, "'" + texts[runs]) if len(runs) else texts

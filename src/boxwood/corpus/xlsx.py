@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from boxwood.corpus.cells import MIXED, text_of
+from boxwood.corpus.cells import MIXED, json_of, text_of
 from boxwood.errors import BoxwoodError
 
 Choices = Mapping[str, Sequence[str]]
@@ -133,7 +133,7 @@ def _cells(column: pl.Series, styles: Mapping[Any, int]) -> pl.Expr:
         return pl.when((days >= _FIRST_TRUE_DAY) | (kind == pl.Time)).then(dated).otherwise(string)
     if not (kind.is_numeric() or kind in (pl.Boolean, MIXED)):
         return string
-    value = pl.lit(column.struct[1] if kind == MIXED else texts)
+    value = pl.lit(json_of(column) if kind == MIXED else texts)
     is_short = value.str.count_matches(r"\d") <= _DIGITS
     is_float = pl.lit(kind.is_float()) | (value.str.contains(r"[.e]") & (kind == MIXED))
     return (
