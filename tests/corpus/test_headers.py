@@ -59,6 +59,7 @@ def test_every_row_of_data_is_read_and_no_other(save, read, case, extension):
         ([["Where is my parcel?"], *ALONE], "none", 7),
         ([["Anything else to add to the above?"], *ALONE], 1, 6),
         (NAMED, "NONE", 6),
+        ([["Feedback"], ["Wer", "Meinung"], *NAMED], 2, 6),
         ([QUALTRICS[0], ["today", "unsure", "Why do you ask?"], *DATED], 1, 7),
         ([["Export:", "Tickets"], ["Date:", "2024-01-01"], ["id", "Details"], *NUMBERED], "3", 6),
         ([["When", "Score", "Why"], ["day", "1 to 5 stars given", "free text"], *DATED], 2, 6),

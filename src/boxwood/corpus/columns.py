@@ -53,7 +53,7 @@ def column_named(name: str, columns: Collection[str]) -> str:
         return name
     for column in columns:
         if folded(column) == folded(name):
-            return plainly_named(column)
+            return column
     near = did_you_mean(name, columns) or f" The columns are: {', '.join(columns)}."
     raise BoxwoodError(f"There is no column {name!r}.{near}")
 
@@ -104,9 +104,9 @@ def examined(rows: pl.DataFrame) -> list[pl.Series]:
 def _fields(column: pl.Series, towards: str | None = None) -> list[pl.Series]:
     """The fields of a column of objects: those on the way to one name, or else the commonest."""
     if column.dtype != MIXED:
-        fields = column.struct.unnest() if column.dtype == pl.Struct else []
+        fields = column.struct.unnest().get_columns() if column.dtype == pl.Struct else []
         return [field.alias(f"{column.name}.{field.name}") for field in fields]
-    objects = [
+    objects: list[dict] = [
         json.loads(cell) if cell and cell[0] == "{" else {} for cell in plainly_named(column).struct[1]
     ]
     counted = Counter(key for fields in objects for key in fields)

@@ -58,7 +58,7 @@ def _detected(file: IO[bytes], name: str) -> str:
 
     # Plain ASCII says nothing of an encoding, so the detector is shown the start and what is not ASCII.
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(MAX_TEXT), b"")
-    shown = next(blocks, b"") + b"".join(islice(filterfalse(bytes.isascii, blocks), _BLOCKS))
+    shown = next(blocks, b"") + b"".join(islice((block for block in blocks if not block.isascii()), _BLOCKS))
     file.seek(0)
     found = (
         chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"

@@ -44,8 +44,8 @@ def read_delimited(lines: Iterator[str], name: str, is_table: bool, layout: Layo
     is_table = is_table or bool(layout.header)
     dialect = _dialect(head[(layout.header or 1) - 1 :], separators, is_table)
     if not is_table and dialect.width == 1 and (layout.header == 0 or not is_text_name("".join(head[:1]))):
-        for group in grouped(chain(head, lines), len):
-            yield pl.Series("text", group).str.strip_chars_end("\r\n").to_frame()
+        for texts in grouped(chain(head, lines), len):
+            yield pl.Series("text", texts).str.strip_chars_end("\r\n").to_frame()
         return
     records = _records(chain(head, lines), dialect, name)
     first = list(islice(records, HEAD_ROWS + (layout.header or 0)))

@@ -92,7 +92,7 @@ def _by_calamine(content: IO[bytes], hidden_too: bool) -> Iterator[tuple[str, Gr
         if about.typ == calamine.SheetTypeEnum.WorkSheet and (
             hidden_too or about.visible == calamine.SheetVisibleEnum.Visible
         ):
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            sheet: Any = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             top, left = sheet.start or (0, 0)
             rows = {
                 number: [

@@ -176,23 +176,31 @@ class _Head:
         usual, near = median_high(widths), range(min(TITLE_ROWS, len(widths) - 1))
         # Notes can be as wide as the table, but then a gap or a comment's mark sets them off.
         for row in near[1:]:
-            if self.numbers[row] > self.numbers[row - 1] + 1 or self.rows[row - 1][0].startswith("#"):
+            if self._is_set_off(row):
                 if any(self._is_like_body(above, row + 1) for above in range(row)):
                     break
                 if widths[row] >= usual and self._is_plainly_header(row):
                     return row, True
         wide = next((row for row in near if widths[row] > max(1, usual / 2)), 0)
-        if wide and not any(self._is_like_body(above, wide + 1) for above in range(wide)):
-            signs = self.signs(wide)
-            if signs.is_header or (usual > 1 and not self.signs(0).is_header and self._could_be_names(wide)):
+        if not wide:
+            return 0, self._holds_names(0)
+        # The first row is narrow. It is a title, a header with blank names, or data with blank cells.
+        is_named = self.signs(0).is_header
+        if not any(self._is_like_body(above, wide + 1) for above in range(wide)):
+            if self.signs(wide).is_header:
                 return wide, True
-        if wide and usual > 1:
-            # The first row is narrow. It is a header with blank names, a title, or data with blank cells.
-            is_index = (
-                all(row[0] for row in self.rows[1:]) and not self.rows[0][0] and self._could_be_names(0)
-            )
-            return 0, (wide == 1 and is_index) or self.signs(0).is_header or self._unclear(0)
-        return 0, self._holds_names(0)
+            if self._could_be_names(wide) and (usual > 1 or widths[wide] > 2 or self._is_set_off(wide)):
+                # Nothing but their place says that these are names, so nothing may speak against it.
+                is_plain = self.rows[0][0] and wide < 4 and (not is_named or self._is_set_off(wide))
+                if is_plain or (self.rows[0][0] and self._unclear(wide)):
+                    return wide, True
+        if usual == 1:
+            return 0, self._holds_names(0)
+        is_index = wide == 1 and not self.rows[0][0] and all(row[0] for row in self.rows[1:])
+        return 0, is_named or (is_index and self._could_be_names(0)) or self._unclear(0)
+
+    def _is_set_off(self, row: int) -> bool:
+        return self.numbers[row] > self.numbers[row - 1] + 1 or self.rows[row - 1][0].startswith("#")
 
     def _is_like_body(self, row: int, body: int) -> bool:
         """Whether a row above a supposed header is one of the data. A note such as "Date: 1 May" is not."""

@@ -96,7 +96,7 @@ def _from_pandas(cells: Any) -> pl.Series:
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
         return pl.Series(cells.to_numpy(), nan_to_null=True)
     if cells.dtype.kind in "mM" or cells.dtype.name in ("str", "string"):
-        return pl.from_pandas(cells.rename(None))
+        return pl.Series("", cells)
     return _column(cells.tolist())
 
 

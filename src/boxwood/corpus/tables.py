@@ -187,7 +187,7 @@ def _with_texts(
     def texts(titles: list[str], words: int) -> float:
         counted = ((drafts[title].rows, word_counts(drafts[title].rows.head(2_000))) for title in titles)
         return sum(
-            max(((lengths >= words).sum() for lengths in columns.values()), default=0)
+            max((int((lengths >= words).sum()) for lengths in columns.values()), default=0)
             * max(1, rows.height / 2_000)
             for rows, columns in counted
         )

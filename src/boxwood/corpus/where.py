@@ -29,6 +29,7 @@ _DAY = r"\d{4}-\d\d-\d\d"
 
 def filtered(corpus: Corpus, where: Where) -> Corpus:
     """The rows that meet every condition. In a mapping, a column has one value or a list of them."""
+    conditions: list[Condition]
     if isinstance(where, Mapping):
         asked = [(corpus.column_or_field(str(name)), "=", value) for name, value in where.items()]
         conditions = [partial(_is_among, name, _listed(value), True) for name, _, value in asked]
