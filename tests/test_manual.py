@@ -24,7 +24,7 @@ def test_the_tutorial_runs(tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = blocks("docs/tutorial.md", "sh")
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
-    assert {"labels.xlsx", "found.html", "updated.boxwood"} <= {file.name for file in tmp_path.iterdir()}
+    assert {"coded.xlsx", "counts.csv", "report.html"} <= {file.name for file in tmp_path.iterdir()}
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/bertopic.md"])

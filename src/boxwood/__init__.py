@@ -8,14 +8,26 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boxwood.api.demo import demo_texts
+    from boxwood.api.demo_survey import demo_survey
     from boxwood.api.estimators import BoxTM, JoSH
     from boxwood.api.topic_model import TopicModel, load
     from boxwood.errors import BoxwoodError
     from boxwood.taxonomy import Taxonomy, Topic
 
-__all__ = ["BoxTM", "BoxwoodError", "JoSH", "Taxonomy", "Topic", "TopicModel", "demo_texts", "load"]
+__all__ = [
+    "BoxTM",
+    "BoxwoodError",
+    "JoSH",
+    "Taxonomy",
+    "Topic",
+    "TopicModel",
+    "demo_survey",
+    "demo_texts",
+    "load",
+]
 _HOMES = {
     "api.demo": ("demo_texts",),
+    "api.demo_survey": ("demo_survey",),
     "api.estimators": ("BoxTM", "JoSH"),
     "api.topic_model": ("TopicModel", "load"),
     "errors": ("BoxwoodError",),

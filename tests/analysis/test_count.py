@@ -111,3 +111,10 @@ def test_with_several_topics_a_share_is_one_of_texts_and_a_parent_counts_each_on
     table = count(model, texts, multi=True, examples="mine")
     assert table["texts"].to_list() == [2, 2, 1, 0, 2, 2, 0, 1]
     assert column(table, "share", "pets") == [0.5]
+
+
+def test_a_table_of_findings_in_place_of_the_counts(boxwood):
+    Path("a.csv").write_text("text,stars\n" + "kitten purr,1\napple mango,5\n" * 20)
+    table = pl.read_csv(boxwood("count", "a.csv", "--mean", "stars", "--findings", "drivers")[1].encode())
+    assert column(table, "mean", "pets/cats") == [1]
+    assert boxwood("count", "a.csv", "--weight", "stars", "--findings", "common")[0] == 2

@@ -56,7 +56,7 @@ class Counter:
         self.every = breakdown.every or ""
         self.dates = None
         if self.every:
-            column = breakdown.date_column or _only_date_column(corpus)
+            column = breakdown.date_column or only_date_column(corpus)
             self.dates = Reader.settle(corpus, column, dates(self.every), breakdown.date_order)
         self.weights, self.ratings = (
             Reader.settle(corpus, column, NUMBERS, breakdown.decimal) if column else None
@@ -177,8 +177,9 @@ def respelled(sums: pl.DataFrame, key: str) -> pl.Series:
     return sums[key].replace(spellings[key], commonest)
 
 
-def _only_date_column(corpus: Corpus) -> str:
-    found = date_columns(corpus)
+def only_date_column(corpus: Corpus, found: list[str] | None = None) -> str:
+    """The one column of dates. `found` is the result of `date_columns`, if that is at hand."""
+    found = date_columns(corpus) if found is None else found
     if len(found) != 1:
         choices = ", ".join(map(repr, found or corpus.columns))
         cause = "Several columns hold dates" if found else "No column seems to hold dates"

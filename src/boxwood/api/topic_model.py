@@ -708,5 +708,6 @@ def _listed(names: Sequence[str] | str | None) -> tuple[str, ...]:
 
 def _check_output(output: Location | None, texts: Any, examples: Any, folder: bool = False) -> None:
     if output is not None:
-        inputs = [texts, *(examples if isinstance(examples, list | tuple) else [examples])]
-        check_output(output, *(one for one in inputs if isinstance(one, str | os.PathLike)), folder=folder)
+        sources = examples if isinstance(examples, list | tuple) else [examples]
+        paths = {one for one in (texts, *sources) if isinstance(one, str | os.PathLike)}
+        check_output(output, *paths, folder=folder)

@@ -1,12 +1,14 @@
 """`boxwood count`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
 import boxwood
 from boxwood.cli import options as shared
 from boxwood.cli.terminal import running
+from boxwood.errors import BoxwoodError
+from boxwood.progress import log
 
 DateColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="The column of dates, if there are several.")
@@ -47,6 +49,10 @@ def count(
     multi: Multi = False,
     examples: Examples = None,
     audit: AuditFile = None,
+    findings: Annotated[
+        Literal["common", "changes", "drivers", "differences", "periods", "base"] | None,
+        Option(metavar="TABLE", help="Give one of `report`'s tables instead: common, changes, drivers, ..."),
+    ] = None,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
     quiet: shared.Quiet = False,
@@ -54,25 +60,28 @@ def count(
     **reading: Any,
 ) -> None:
     """Count the texts in each topic: in all, by a column, or over time."""
+    if findings and weight:
+        raise BoxwoodError("The findings' tests count each row once. Give --findings or --weight.")
     with running(threads, quiet, cluster):
         from boxwood.corpus import write_table
         from boxwood.files import check_output
 
         check_output(output, model, corpus, audit, *(examples or ()))
-        table = boxwood.load(model).count(
-            corpus,
-            by=by or (),
-            every=every,
-            date_column=date_column,
-            date_order=date_order,
-            weight=weight,
-            mean=mean,
-            decimal=decimal,
-            multi=multi,
-            examples=examples,
-            audit=audit,
-            **reading,
-        )
+        asked = reading | {
+            "by": by or (),
+            "every": every,
+            "date_column": date_column,
+            "date_order": date_order,
+        }
+        asked |= {"mean": mean, "decimal": decimal, "multi": multi, "examples": examples, "audit": audit}
+        fitted = boxwood.load(model)
+        if findings:
+            found = fitted.findings(corpus, **asked)
+            table = found.table(findings)
+            for name in dict.fromkeys(["base", findings]):
+                log.info(" ".join(found.notes.get(name, [])))
+        else:
+            table = fitted.count(corpus, weight=weight, **asked)
         if output != "-" or not json:
             write_table([table], output)
     if json:
