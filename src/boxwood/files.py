@@ -86,7 +86,7 @@ def _opened(location: Location) -> Iterator[IO[bytes]]:
 @contextmanager
 def writing(location: Location) -> Iterator[IO[bytes]]:
     """A file that takes the place of `location` only once the block has ended without error."""
-    if str(location) == "-":
+    if str(location) in ("-", "/dev/stdout"):
         with failing("write", "to standard output"):
             sys.stdout.flush()
             yield sys.stdout.buffer

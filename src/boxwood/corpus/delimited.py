@@ -42,7 +42,9 @@ def read_delimited(lines: Iterator[str], name: str, is_table: bool, layout: Layo
     if stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', "".join(head[:1]), re.IGNORECASE):
         head[0], separators, is_table = "\n", stated[1], True
     is_table = is_table or bool(layout.header)
-    dialect = _dialect(head[(layout.header or 1) - 1 :], separators, is_table)
+    dialect = _dialect(
+        head[(layout.header or 1) - 1 :], separators, is_table, 1 if layout.header else TITLE_ROWS
+    )
     if not is_table and dialect.width == 1 and (layout.header == 0 or not is_text_name("".join(head[:1]))):
         for texts in grouped(chain(head, lines), len):
             yield pl.Series("text", texts).str.strip_chars_end("\r\n").to_frame()
@@ -56,10 +58,10 @@ def read_delimited(lines: Iterator[str], name: str, is_table: bool, layout: Layo
         line += _lines_in(group)
 
 
-def _dialect(head: list[str], separators: str, is_table: bool) -> _Dialect:
-    """The one that splits the rows most evenly, from the earliest row on."""
+def _dialect(head: list[str], separators: str, is_table: bool, tries: int) -> _Dialect:
+    """The one that splits the rows most evenly, from the earliest of the first `tries` rows on."""
     found = (
-        _tried(head, separator, is_table)
+        _tried(head, separator, is_table, tries)
         for separator in separators
         if separator in "".join(head[:HEAD_ROWS])
     )
@@ -67,11 +69,11 @@ def _dialect(head: list[str], separators: str, is_table: bool) -> _Dialect:
 
 
 def _tried(
-    head: list[str], separator: str, is_table: bool
+    head: list[str], separator: str, is_table: bool, tries: int
 ) -> tuple[tuple[bool, int, float], _Dialect] | None:
     """How well a separator fits, if it does. A comma in prose, which has a space after it, does not."""
     rows = [row for row in islice(_Dialect(separator).reader(head), HEAD_ROWS) if "".join(row).strip()]
-    for start, row in enumerate(rows[:TITLE_ROWS]):
+    for start, row in enumerate(rows[:tries]):
         if len(row) == 1:
             continue
         below = rows[start + 1 :]
@@ -85,8 +87,7 @@ def _tried(
             signs = Signs.of(first, others)
             is_named = signs.is_header and (split >= 0.5 or not (start or spaced))
             is_even = not spaced and fit >= _FIT and (len(below) > 1 or separator == "\t")
-            is_one_column = start and len(rows[0]) == 1 and is_text_name(rows[0][0])
-            if not is_named and (not is_even or is_one_column):
+            if not is_named and not is_even:
                 continue
         width = Counter(len(other) for other in rows[start:] if len(other) > 1).most_common(1)[0][0]
         if fit >= _FIT or not any(len(other) == width > len(row) for other in below[:TITLE_ROWS]):

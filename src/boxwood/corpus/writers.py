@@ -1,6 +1,5 @@
 """Tables are written as they are made, in the format that the extension names."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
@@ -17,7 +16,6 @@ from boxwood.files import Location, writing
 
 _FORMULA = r"(?s)^\s*[=+\-@].*[\w(]|^\s*=."
 _NUMBER = r"^\s*[-+]\p{Sc}?\s?[\d.,]+([eE][-+]?\d+)?\s?[%\p{Sc}]?\s*$"
-_CONTROL = r"[\p{Cc}&&[^\t\n]]"
 _STREAMS = ("-", "/dev/stdout", "/dev/null")
 
 
@@ -39,8 +37,6 @@ def write_table(frames: Iterable[pl.DataFrame], location: Location, choices: Cho
     write = _WRITERS[table_kind(location)]
     if write is _excel:
         write = partial(_excel, choices=choices)
-    if str(location) in _STREAMS and sys.stdout.isatty():
-        write = partial(write, on_screen=True)  # type: ignore[call-arg]
     with (
         writing(location) as file,
         _packing(file) if extension(str(location)) == ".gz" else nullcontext(file) as sink,
@@ -62,14 +58,9 @@ def _packing(file: IO[bytes]) -> Any:
     return IGzipFile("", "wb", fileobj=file, mtime=0)
 
 
-def _delimited(
-    separator: str, frames: Iterator[pl.DataFrame], file: IO[bytes], on_screen: bool = False
-) -> None:
+def _delimited(separator: str, frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
     def write(columns: Iterable[pl.Series]) -> None:
         rows = pl.DataFrame({str(position): _defused(column) for position, column in enumerate(columns)})
-        if on_screen:
-            # A terminal would obey an escape sequence.
-            rows = rows.with_columns(pl.col(pl.String).str.replace_all(_CONTROL, " "))
         file.write(rows.write_csv(separator=separator, include_header=False).encode())
 
     for number, frame in enumerate(frames):
