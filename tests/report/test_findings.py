@@ -156,7 +156,7 @@ def test_a_partly_covered_period_is_marked_and_is_no_fall(find, texts_of):
     )
     assert set(found.periods.filter("partial")["period"]) == {"2024-03"}
     assert not called(found.changes)
-    assert "2024-03 is only partly covered" in found.notes["periods"][0]
+    assert "2024-03 is only partly covered" in found.notes["changes"][-1]
 
 
 @pytest.mark.parametrize(
@@ -285,7 +285,7 @@ def test_a_long_text_is_quoted_by_its_most_telling_sentence(find):
     filler = "We wrote to you about this matter in the spring. " * 6
     text = f"{filler}The rocket left its orbit to follow the comet. {filler}"
     common = find(pl.DataFrame({"text": [text]}), passages=3).common
-    assert common["quotation"][0] == "…The rocket left its orbit to follow the comet…"
+    assert common["quotation"][0] == "The rocket left its orbit to follow the comet."
 
 
 def test_nothing_but_blanks_is_said(find, texts_of):

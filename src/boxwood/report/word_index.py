@@ -11,7 +11,8 @@ from boxwood.text.masking import mask
 
 LEAST_TEXTS = 5
 """A rarer word may be someone's name, and stays out of the page."""
-TOPICS_PER_TERM = 12
+COMMON_TERMS, TOPICS_OF_COMMON, TOPICS_OF_RARE = 1500, 60, 10
+"""A common term is spread over many topics, and each counts in a query of several words."""
 
 
 def word_index(model: Model) -> dict[str, Any]:
@@ -24,15 +25,18 @@ def word_index(model: Model) -> dict[str, Any]:
     sizes = model.membership @ model.tally.documents + 5
     wanted = vocabulary.frequency >= LEAST_TEXTS
     wanted &= [vocabulary.bylines.isdisjoint(words) for words in vocabulary.parts]
+    room = np.full(len(vocabulary), TOPICS_OF_RARE)
+    room[np.argsort(-vocabulary.frequency, kind="stable")[:COMMON_TERMS]] = TOPICS_OF_COMMON
     score, best = pl.col("score"), pl.col("score").max()
     terms = (
         pl.DataFrame({"term": held.col, "id": np.array(model.taxonomy.ids)[held.row]})
-        .with_columns(score=held.data / sizes[held.row])
-        .filter(wanted[held.col], score > LEAST_SHARE * best.over("term"))
+        .with_columns(score=held.data / sizes[held.row], room=room[held.col])
+        .filter(wanted[held.col])
         .sort("term", "score", "id", descending=[False, True, False])
+        .filter(pl.int_range(pl.len()).over("term") < pl.col("room"))
         .with_columns(pair=pl.concat_list("id", (1000 * score / best.over("term")).round().cast(pl.Int64)))
         .group_by("term", maintain_order=True)
-        .agg(best, pl.col("pair").head(TOPICS_PER_TERM).explode())
+        .agg(best, pl.col("pair").explode())
     )
     stem_of = {term: stem for stem, term in tokenizer.word_ids.items()}
     weights = terms["score"] * model.scorer.idf[terms["term"].to_numpy()]

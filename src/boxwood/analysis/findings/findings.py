@@ -227,7 +227,7 @@ class _Dates:
             self._give_up(error)
             return None
         log.info(f"Trends are by {timeline.every}, from the column {timeline.column!r}.")
-        for note in notes.left_out(timeline):
+        for note in notes.periods(timeline):
             log.warning(note)
         return timeline
 

@@ -36,20 +36,16 @@ def changes(timeline: Timeline, compared: bool) -> list[str]:
             f"The dates cover fewer than two whole {timeline.every}s, so there is nothing to compare."
             + " A shorter period can be chosen with --every." * (timeline.every != "day")
         ]
+    partial = [label for label, cut in zip(timeline.table.labels, timeline.partial, strict=True) if cut]
+    verb = "is" if len(partial) == 1 else "are"
     return [
         f"A share is of the texts of the {timeline.every}s named, as the model filed them.",
         "A topic is called rising or falling " + _TESTED.format("topics"),
+        *[f"{' and '.join(partial)} {verb} only partly covered, and {verb} not compared."] * bool(partial),
     ]
 
 
 def periods(timeline: Timeline) -> list[str]:
-    partial = [label for label, cut in zip(timeline.table.labels, timeline.partial, strict=True) if cut]
-    verb = "is" if len(partial) == 1 else "are"
-    cut_short = f"{' and '.join(partial)} {verb} only partly covered, and {verb} left out of the comparisons."
-    return [*[cut_short] * bool(partial), *left_out(timeline)]
-
-
-def left_out(timeline: Timeline) -> list[str]:
     """The texts that no period has."""
     said = []
     if timeline.undated:

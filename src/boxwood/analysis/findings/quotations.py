@@ -25,14 +25,14 @@ def quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:
 
 
 def _sentences(text: Excerpt) -> Iterator[tuple[int, str]]:
-    """Those of a good length that have deciding terms, each with how many different ones. Dots mark a cut."""
+    """The whole ones of a good length that have deciding terms, each with how many different ones."""
     passage = text.clipped(10 * LONGEST)
     for found in _SENTENCE.finditer(passage.text):
         start, end = found.span()
         terms = {passage.text[a:b].casefold() for a, b in passage.spans if start <= a and b <= end}
-        if terms and SHORTEST <= end - start <= LONGEST:
-            yield len(terms), "…" * (start > 0) + found[0] + "…" * bool(passage.text[end:].strip())
+        if terms and SHORTEST <= end - start <= LONGEST and "…" not in (found[0][0], found[0][-1]):
+            yield len(terms), found[0]
 
 
 def _plain(words: str) -> str:
-    return " ".join(words.split()).replace(".…", "…").replace("……", "…")
+    return " ".join(words.split())

@@ -26,24 +26,25 @@ function named(tree, { topic_id, finding }) {
   return { topic, context, tone: TONES[finding] ?? "unclear" };
 }
 
-/** The rows with this finding, largest effect first, without the parents that only repeat a child. */
+const largestFirst = (rows, finding, effect) =>
+  rows.filter((row) => row.finding === finding).sort((a, b) => Math.abs(b[effect]) - Math.abs(a[effect]));
+
+/** The rows with this finding, without the parents that only repeat a child. */
 function telling(tree, rows, finding, effect) {
   const size = (row) => Math.abs(row[effect]);
-  const found = rows.filter((row) => row.finding === finding).sort((a, b) => size(b) - size(a));
+  const found = largestFirst(rows, finding, effect);
   const below = Map.groupBy(found, (row) => tree.get(row.topic_id).parent);
   return found.filter((row) => !below.get(row.topic_id)?.some((child) => size(child) >= MOSTLY * size(row)));
 }
 
 /** Blocks for the findings of each kind and, in the whole list, for the other topics. */
 function blocksOf(tree, rows, headings, effect, first, whole) {
-  const blocks = Object.entries(headings).map(([finding, heading]) => ({
-    heading,
-    rows: whole
-      ? rows
-          .filter((row) => row.finding === finding)
-          .sort((a, b) => Math.abs(b[effect]) - Math.abs(a[effect]))
-      : telling(tree, rows, finding, effect).slice(0, first),
-  }));
+  const blocks = Object.entries(headings).map(([finding, heading]) => {
+    if (whole) return { heading, rows: largestFirst(rows, finding, effect) };
+    const found = telling(tree, rows, finding, effect);
+    const cut = found.length > first ? ` (the ${first} largest of ${found.length})` : "";
+    return { heading: heading + cut, rows: found.slice(0, first) };
+  });
   if (whole) blocks.push({ heading: "Could be chance", rows: rows.filter((row) => !row.finding) });
   return blocks.filter((block) => block.rows.length);
 }
@@ -117,15 +118,15 @@ export function changesPart(tree, { findings, trend }, comparison, whole) {
   const spans = `Before: ${earlier}. After: ${later}.`;
   const bars = `Bars are each ${trend.every}’s share, on the row’s own scale, and lines are the two shares compared.`;
   return {
-    title: isOverall ? "Change from first to last" : `Change in the latest whole ${trend.every}`,
+    title: isOverall ? "Rising and falling topics" : `Rising and falling in the latest whole ${trend.every}`,
     lead: first ? spans : `${spans} No topic has changed by more than chance could explain.`,
-    caption: [bars, faintBars(trend), ...(findings.notes.periods ?? []), ...findings.notes.changes].map(
+    caption: [bars, faintBars(trend), ...findings.notes.changes, ...(findings.notes.periods ?? [])].map(
       spelled,
     ),
     plotted: spelled(`By ${trend.every}, ${trend.labels[0]} to ${trend.labels.at(-1)}`),
     columns: [
-      ["Before", "texts"],
-      ["After", "texts"],
+      ["Before"],
+      ["After"],
       ["Change", INTERVAL],
     ],
     blocks: drawn(blocks, draw),
@@ -224,8 +225,8 @@ export function differencesPart(tree, { findings }, { name: column, isPair }, wh
     caption: findings.notes.differences,
     plotted: "This group, and the others in grey",
     columns: [
-      ["This group", "texts"],
-      ["The others", "texts"],
+      ["This group"],
+      ["The others"],
       ["Difference", INTERVAL],
     ],
     blocks: drawn(blocks, draw),

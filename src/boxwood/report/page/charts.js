@@ -111,7 +111,7 @@ export function periodAxis(x, y, width) {
 
 /** What the faint bars of a trend mean. */
 export const faintBars = ({ every, partial }) =>
-  `Pale bars rest on few texts.${partial.includes(true) ? ` A dashed one is a partly covered ${every}.` : ""}`;
+  `Pale bars rest on few texts${partial.includes(true) ? `, and dashed ones on part of a ${every}` : ""}.`;
 
 export function trendChart(id, width) {
   const { bars, peak } = periodBars(id, { x: 0, y: 20, width, height: 76 });

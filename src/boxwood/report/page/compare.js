@@ -41,7 +41,7 @@ export function crossTable(split, available, height) {
   const head = isSlanted ? Math.ceil(longest * 0.65) + 22 : 24;
   const heads = names.map((name, i) => {
     const [x, y] = [left + (i + 0.5) * step, head - 8];
-    const placing = isSlanted ? { transform: `rotate(40 ${x} ${y})`, "text-anchor": "end" } : centred;
+    const placing = isSlanted ? { transform: `rotate(-40 ${x} ${y})` } : centred;
     return label(clipped(name, longest, AXIS), x, y, AXIS, { class: "quiet", ...placing });
   });
   const [rows, bottom] = topicRows(head, height, left, width, 34, (id, y, tall) => {
@@ -75,7 +75,8 @@ export function crossTable(split, available, height) {
     return { shapes, spoken: shares.map((share, i) => `${names[i]} ${percent(share)}`).join(", ") };
   });
   const name = { role: "group", "aria-label": `Topics by ${split.name}` };
-  return picture(width, bottom, name, rows, headings(width, head, isSlanted ? 0 : left, heads));
+  const whole = width + (isSlanted ? Math.max(0.77 * longest - step / 2, 0) : 0);
+  return picture(whole, bottom, name, rows, headings(whole, head, left, heads));
 }
 
 /** The columns' names, which stay in view as the picture scrolls down. They pass behind its corner. */

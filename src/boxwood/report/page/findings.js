@@ -152,7 +152,7 @@ function baseStrip(base) {
     html(
       "ul",
       {},
-      Object.entries(base).map(([kind, n]) =>
+      kinds.map(([kind, n]) =>
         html("li", {}, html("i", { class: kind }), html("strong", {}, number(n)), ` ${KINDS[kind]}`),
       ),
     ),

@@ -5,6 +5,7 @@ import { largest, wordsOf } from "./text.js";
 
 const MOST_FOUND = 10;
 const LONGEST_PHRASE = 3;
+const LONG_STEM = 6;
 
 const folded = (text) =>
   text
@@ -92,6 +93,9 @@ class Vocabulary {
         .filter(([ending]) => word.endsWith(ending) && word.length > ending.length + 2)
         .map(([ending, instead]) => word.slice(0, word.length - ending.length) + instead)
         .filter((stem) => this.#terms.has(stem));
+      // After an ending that is new, what is left must be long to be trusted.
+      for (let end = word.length - 1; end >= LONG_STEM && !known.length; end--)
+        if (this.#terms.has(word.slice(0, end))) known.push(word.slice(0, end));
       this.#stems.set(word, known.sort((a, b) => b.length - a.length)[0] ?? word);
     }
     return this.#stems.get(word);
