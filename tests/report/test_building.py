@@ -85,7 +85,7 @@ def test_dates_that_read_two_ways_are_never_guessed(model, rows, caplog):
     assert "--date-order" in caplog.text
     with pytest.raises(BoxwoodError, match="--date-order"):
         report(model, corpus, Questions(date_column="when"))
-    trend = data_of(report(model, corpus, Questions(date_order="dmy")))["trend"]
+    trend = data_of(report(model, replace(corpus, conventions={"date_order": "dmy"})))["trend"]
     assert trend["labels"] == ["2024-02-01", "2024-02-03"]
 
 

@@ -290,9 +290,7 @@ class TopicModel:
         by: Sequence[str] | str = (),
         every: str | None = None,
         date_column: str | None = None,
-        date_order: str | None = None,
         mean: str | None = None,
-        decimal: str | None = None,
         multi: bool = False,
         examples: Any = None,
         audit: Any = None,
@@ -303,8 +301,8 @@ class TopicModel:
 
         by: Columns whose groups are compared, each column alone.
         mean: A column of numbers, such as a rating, whose drivers are wanted.
-        every, date_column, date_order: As for `count`. A corpus's only column of dates is used unasked.
-        decimal, multi, examples, audit: As for `count`.
+        every, date_column: As for `count`. A corpus's only column of dates is used unasked.
+        multi, examples, audit: As for `count`.
         passages: Each topic's quotation is chosen from this many typical texts. 0 leaves quotations out.
 
         >>> found = model.findings("answers.csv", by="region", mean="rating")
@@ -312,7 +310,7 @@ class TopicModel:
         """
         from boxwood.analysis.findings import Questions, findings
 
-        asked = Questions(by, every, date_column, date_order, mean, decimal, multi, examples, audit)
+        asked = Questions(by, every, date_column, mean, multi, examples, audit)
         with self._opened(texts, reading) as corpus:
             return findings(self._model, corpus, asked, passages)
 
@@ -323,9 +321,7 @@ class TopicModel:
         by: Sequence[str] | str = (),
         every: str | None = None,
         date_column: str | None = None,
-        date_order: str | None = None,
         mean: str | None = None,
-        decimal: str | None = None,
         multi: bool = False,
         examples: Any = None,
         audit: Any = None,
@@ -335,7 +331,7 @@ class TopicModel:
     ) -> "Page":
         """A page with the texts' findings and an explorer of the tree, to `save` or to show in a notebook.
 
-        by, every, date_column, date_order, mean, decimal, multi, examples, audit: As for `findings`.
+        by, every, date_column, mean, multi, examples, audit: As for `findings`.
         passages: How many of each topic's texts the page holds.
         title: The page's heading.
 
@@ -344,7 +340,7 @@ class TopicModel:
         from boxwood.analysis.findings import Questions
         from boxwood.report import report
 
-        asked = Questions(by, every, date_column, date_order, mean, decimal, multi, examples, audit)
+        asked = Questions(by, every, date_column, mean, multi, examples, audit)
         with self._opened_if_given(texts, reading) as corpus:
             return report(self._model, corpus, asked, texts=passages, title=title)
 

@@ -7,7 +7,7 @@ from typer import Option
 
 import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.count import AuditFile, DateColumn, DateOrder, Decimal, Examples, Mean, Multi
+from boxwood.cli.count import AuditFile, DateColumn, Examples, Mean, Multi
 from boxwood.cli.terminal import running
 
 
@@ -23,9 +23,7 @@ def report(
         Option(metavar="COLUMN", help="Compare the groups in this column. It may be repeated."),
     ] = None,
     mean: Mean = None,
-    decimal: Decimal = None,
     date_column: DateColumn = None,
-    date_order: DateOrder = None,
     every: Annotated[
         str | None,
         Option(metavar="PERIOD", help="day, week, month, quarter or year. By default the dates decide."),
@@ -51,9 +49,7 @@ def report(
             by=by or (),
             every=every,
             date_column=date_column,
-            date_order=date_order,
             mean=mean,
-            decimal=decimal,
             multi=multi,
             examples=examples,
             audit=audit,

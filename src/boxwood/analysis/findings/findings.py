@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boxwood.analysis.counts import Breakdown
+from boxwood.analysis.counts import Breakdown, only_date_column
 from boxwood.analysis.dates import date_columns
 from boxwood.analysis.excerpts import Excerpt
 from boxwood.analysis.findings import notes, tables
@@ -15,10 +15,10 @@ from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums
 from boxwood.analysis.findings.groups import Groups, free_text
 from boxwood.analysis.findings.quotations import quotation
 from boxwood.analysis.findings.timeline import Timeline, date_reader
-from boxwood.analysis.notation import Reader
-from boxwood.analysis.numbers import NUMBERS
 from boxwood.analysis.summary import Gatherer, summarise
 from boxwood.corpus import Corpus, write_workbook
+from boxwood.corpus.notation import Reader
+from boxwood.corpus.numbers import NUMBERS
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import Model
@@ -46,10 +46,8 @@ class Questions:
     """day, week, month, quarter or year. By default the span of the dates decides."""
     date_column: str | None = None
     """By default the corpus's one column of dates, if it has just one."""
-    date_order: str | None = None
     mean: str | None = None
     """A column of numbers, such as a rating."""
-    decimal: str | None = None
     multi: bool = False
     """Whether a text counts for each of its subjects."""
     examples: Any = None
@@ -58,13 +56,13 @@ class Questions:
     """A filled audit, by which the commonest topics' shares are corrected."""
 
     def __post_init__(self) -> None:
-        # A breakdown knows the choices that these have.
-        Breakdown(every=self.every or "day", date_order=self.date_order, decimal=self.decimal)
+        # A breakdown refuses a period that there is not.
+        Breakdown(every=self.every)
 
     @property
     def are_asked(self) -> bool:
         """Whether any of them is, which takes a corpus."""
-        named = (self.by, self.every, self.date_column, self.date_order, self.mean, self.multi)
+        named = (self.by, self.every, self.date_column, self.mean, self.multi)
         return any(named) or self.examples is not None or self.audit is not None
 
 
@@ -139,8 +137,8 @@ def findings(
     by = list(dict.fromkeys(map(corpus.column, [asked.by] if isinstance(asked.by, str) else asked.by or ())))
     for column in set(by) & set(corpus.text_columns):
         raise free_text(column)
-    dates = _Dates(corpus, asked)
-    ratings = Reader.settle(corpus, asked.mean, NUMBERS, asked.decimal) if asked.mean else None
+    dates = _Dates(corpus, asked, by)
+    ratings = Reader.settle(corpus, asked.mean, NUMBERS) if asked.mean else None
     summary = summarise(
         model,
         corpus,
@@ -203,20 +201,20 @@ def findings(
 class _Dates:
     """Trouble with dates is an error if they were asked for. Otherwise the findings go on, and say why."""
 
-    def __init__(self, corpus: Corpus, asked: Questions) -> None:
-        self.every, self.required = asked.every, bool(asked.date_column or asked.every or asked.date_order)
+    def __init__(self, corpus: Corpus, asked: Questions, by: Sequence[str]) -> None:
+        self.every = asked.every
+        self.required = bool(asked.date_column or asked.every or corpus.conventions.get("date_order"))
         self.reader: Reader | None = None
         self.trouble: list[str] = []
+        found = [asked.date_column] if asked.date_column else date_columns(corpus)
+        found = [column for column in found if column not in by] or found
+        if not found and not self.required:
+            return
         try:
-            found = [asked.date_column] if asked.date_column else date_columns(corpus)
-            if len(found) > 1 or (self.required and not found):
-                cause = "Several columns hold dates" if found else "No column seems to hold dates"
-                choices = ", ".join(map(repr, found or corpus.columns))
-                raise BoxwoodError(f"{cause}. Name one with --date-column: {choices}.")
-            if found:
-                self.reader = date_reader(corpus, found[0], asked.every, asked.date_order)
+            column = found[0] if len(found) == 1 else only_date_column(corpus, found)
+            self.reader = date_reader(corpus, column, asked.every)
         except BoxwoodError as error:
-            self._give_up(error)
+            self._give_up(error, found)
 
     def timeline(self, sums: pl.DataFrame, places: int) -> Timeline | None:
         if not self.reader:
@@ -224,23 +222,26 @@ class _Dates:
         try:
             timeline = Timeline.of(self.reader, sums, places, self.every)
         except BoxwoodError as error:
-            self._give_up(error)
+            self._give_up(error, [self.reader.column])
             return None
         log.info(f"Trends are by {timeline.every}, from the column {timeline.column!r}.")
         for note in notes.periods(timeline):
             log.warning(note)
         return timeline
 
-    def _give_up(self, error: BoxwoodError) -> None:
+    def _give_up(self, error: BoxwoodError, columns: Sequence[str]) -> None:
         if self.required:
             raise error
         log.warning(f"There are no trends. {error}")
-        # The error may quote a cell, which a page must not.
-        self.trouble = ["The dates could not be used as they are. Name their column with --date-column."]
+        # An error about one column may quote a cell, which a page must not.
+        unread = f"Some dates in {columns[0]!r} are not clear. Correct them, or give --date-order."
+        self.trouble = [str(error) if len(columns) > 1 else unread]
 
 
 def _ratings(rows: pl.DataFrame, places: int, column: str) -> list[Any]:
     """For each place, the count, the sum and the sum of squares of its ratings."""
     if not rows["rated"].sum():
         raise BoxwoodError(f"The column {column!r} holds no numbers. Name another with --mean.")
+    if not rows["squares"].is_finite().all():
+        raise BoxwoodError(f"The column {column!r} holds an infinite number. Correct it or leave it blank.")
     return [np.bincount(rows["place"], rows[name], places) for name in ("rated", "total", "squares")]

@@ -8,11 +8,11 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from boxwood.analysis.counts import group_values
-from boxwood.analysis.notation import Reader, blanked
 from boxwood.analysis.predictions import Predictions
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch
 from boxwood.corpus.columns import as_strings
+from boxwood.corpus.notation import Reader, blanked
 from boxwood.text.cleaning import is_answer
 
 KINDS = ("filed", "unfiled", "non-answer", "blank")

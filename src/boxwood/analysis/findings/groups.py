@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from boxwood.analysis.counts import respelled
-from boxwood.analysis.dates import parse_dates
 from boxwood.analysis.findings.gathering import ALL, Crosstab
+from boxwood.corpus.dates import parse_dates
 from boxwood.errors import BoxwoodError
 from boxwood.text.masking import mask
 

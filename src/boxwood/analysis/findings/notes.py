@@ -59,7 +59,7 @@ def periods(timeline: Timeline) -> list[str]:
 
 def drivers(column: str, table: pl.DataFrame) -> list[str]:
     return [
-        "This is association, not cause: dealing with a topic need not move the mean this far.",
+        "These are associations: dealing with a topic need not move the mean this far.",
         f"Base: all {_counted(table['base'][0], 'row')} with a value for {column}, with or without a text.",
         "A topic is called lower or higher only if it passes a t-test against the other rows, corrected for the "
         "number of topics. An interval is 95% for that topic alone.",
@@ -72,11 +72,9 @@ def differences(columns: Sequence[Groups]) -> list[str]:
     said = ["A share is of a group's texts, as the model filed them, against that of all the other groups."]
     for groups in columns:
         if groups.blank:
-            said.append(f"{groups.column}: left out are {_counted(groups.blank, 'text')} with no value.")
+            said.append(f"That leaves out {_counted(groups.blank, 'text')} with no {groups.column}.")
         if groups.others:
-            said.append(
-                f"{groups.column}: {_counted(groups.others, 'rare value')} count only among the others."
-            )
+            said.append(f"The others include {_counted(groups.others, 'rare value')} of {groups.column}.")
     return [*said, "A topic stands out " + _TESTED.format("topics and groups")]
 
 

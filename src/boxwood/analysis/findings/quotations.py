@@ -7,7 +7,8 @@ from boxwood.analysis.excerpts import Excerpt
 
 SHORTEST, LONGEST = 30, 200
 """In characters. A shorter quotation says no more than the topic's name."""
-_SENTENCE = re.compile(r"[^\s.!?。！？].*?(?:[.!?]+(?=\s|$)|[。！？]|$)", re.MULTILINE)
+# The full stop after a lone letter is an initial's.
+_SENTENCE = re.compile(r"[^\s.!?。！？].*?(?:(?<!\b\w)[.!?]+(?=\s|$)|[。！？]|$)", re.MULTILINE)
 
 
 def quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:

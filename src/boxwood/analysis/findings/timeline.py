@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from boxwood.analysis.dates import ORDERS, dates, parse_dates, periods
+from boxwood.analysis.dates import periods
 from boxwood.analysis.findings.gathering import ALL, Crosstab
-from boxwood.analysis.notation import Reader, blanked
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
+from boxwood.corpus.dates import ORDERS, dates, parse_dates
+from boxwood.corpus.notation import Reader, blanked
 from boxwood.errors import BoxwoodError
 
 PERIODS = {
@@ -71,11 +72,11 @@ class Timeline:
         )
 
 
-def date_reader(corpus: Corpus, column: str, every: str | None, order: str | None) -> Reader:
+def date_reader(corpus: Corpus, column: str, every: str | None) -> Reader:
     """A reader of dates that are exact enough for the period, or else as exact as the column's first."""
     column = corpus.column(column)
     every = every or next(iter(corpus.map(partial(_precision, column), f"Reading {column}")), "day")
-    return Reader.settle(corpus, column, dates(every), order)
+    return Reader.settle(corpus, column, dates(every))
 
 
 def _precision(column: str, batch: Batch) -> str:

@@ -143,7 +143,7 @@ export function changesPart(tree, { findings, trend }, comparison, whole) {
 
 export function driversPart(tree, { findings }, whole) {
   const { mean: column } = findings;
-  const rows = findings.drivers.filter((row) => row.shift !== null);
+  const rows = findings.drivers.filter((row) => row.shift !== null && row.mean !== null);
   const { overall_mean: overall } = findings.drivers[0];
   const headings = { lower: `With a lower ${column}`, higher: `With a higher ${column}` };
   const blocks = blocksOf(tree, rows, headings, "shift", FIRST_DRIVERS, whole);
@@ -168,7 +168,7 @@ export function driversPart(tree, { findings }, whole) {
   });
   const [first] = ["lower", "higher"].flatMap((finding) => telling(tree, rows, finding, "shift"));
   const rest = first
-    ? "“Without it” is how far that would move if a topic’s texts were left out."
+    ? "“Without it” is how far that would move if a topic’s texts were left out. That is association, not cause."
     : "No topic differs from the rest by more than chance could explain.";
   return {
     title: `Mean ${column} by topic`,
