@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 from boxwood import BoxwoodError, TopicModel
 from boxwood.model import Labels
@@ -149,6 +150,19 @@ def test_a_partly_filled_audit_counts_as_far_as_it_goes_and_skipping_widens(pets
 def test_what_is_no_audit_of_this_corpus_is_refused(pets, rows, audit, changes, message):
     with pytest.raises(BoxwoodError, match=message):
         pets.count(rows, audit=audit.with_columns(**changes))
+
+
+def test_an_audit_needs_no_keys_but_must_not_be_pasted_twice(pets, rows, audit):
+    assert pets.evaluate(rows.rename({"text": "answer"}), audit=audit.drop("text_key"))["audited"] == 300
+    with pytest.raises(BoxwoodError, match="rows that were copied"):
+        pets.evaluate(rows, audit=pl.concat([audit, audit]))
+
+
+def test_the_files_that_a_corpus_is_split_into_change_no_figure(pets, rows, audit, tmp_path):
+    for number, part in enumerate(rows.iter_slices(700)):
+        part.write_parquet(tmp_path / f"{number}.parquet")
+    whole, split = (pets.count(source, audit=audit, by="shop", weight="w") for source in (rows, tmp_path))
+    assert_frame_equal(whole, split, abs_tol=2e-6)
 
 
 def test_a_review_file_is_no_audit(pets, rows):

@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from boxwood import TopicModel
 from boxwood.analysis import Breakdown, count, find_date_column
 from boxwood.corpus.partition import in_memory
 from boxwood.errors import BoxwoodError
@@ -87,9 +88,9 @@ def test_what_is_unclear_gets_a_message_and_no_guess(model, corpus, cells, asked
 
 
 def test_an_option_settles_what_the_column_leaves_open(model, corpus):
-    unclear = corpus(["tabby"], day=["01/02/03"], price=["1,234"])
+    unclear = pl.DataFrame({"text": ["tabby"], "day": ["01/02/03"], "price": ["1,234"]})
     for order, period in {"dmy": "2003-02-01", "mdy": "2003-01-02", "ymd": "2001-02-03"}.items():
-        table = count(model, unclear, Breakdown(every="day", date_order=order, mean="price", decimal="comma"))
+        table = TopicModel(model).count(unclear, every="day", date_order=order, mean="price", decimal="comma")
         assert table.select("period", "mean").row(0) == (period, 1.234)
 
 

@@ -55,6 +55,11 @@ def test_a_long_text_is_clipped_around_its_deciding_terms():
     assert [clipped.text[start:end] for start, end in clipped.spans] == ["kitten"]
 
 
+def test_the_deciding_terms_are_found_deep_in_a_long_text(model, corpus):
+    (excerpt,) = summarise(model, corpus(["so on " * 2000 + "Kitten" + " and on" * 500])).texts["typical"][2]
+    assert excerpt.spans == ((12000, 12006),)
+
+
 def test_topics_are_found_by_their_texts_and_names(model):
     assert [topic.path for topic, _ in find(model, "Puppies")] == ["pets/dogs", "pets"]
     assert [topic.path for topic, _ in find(model, "food")] == ["food"]

@@ -151,6 +151,8 @@ def evaluated(rows, model=None, **options):
 
 def test_blank_texts_change_no_figure():
     assert evaluated([*ROWS, *[("", "trees"), (None, "pets"), (" ", "wild")] * 9]) == evaluated(ROWS)
+    with pytest.raises(BoxwoodError, match="is empty"):
+        evaluated([("", "trees")])
 
 
 def test_a_flat_tree_has_one_macro_f1():

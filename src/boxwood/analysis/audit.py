@@ -78,7 +78,7 @@ def read_audit(source: Any, model: Model, corpus: Corpus, examples: Examples | N
     found = _Occurrences.of(answers[KEY], corpus, examples)
     if corpus.where and not answers[KEY].is_in(found.rows[KEY].implode()).all():
         # It was drawn from all the rows. Of a repeated text's draws, keep the part that fell in these.
-        whole = _Occurrences.of(answers[KEY], replace(corpus, where=type(corpus.where)()), examples)
+        whole = _Occurrences.of(answers[KEY], replace(corpus, where=()), examples)
         answers = whole.usable(answers, name)
         here = pl.col(KEY).replace_strict(*found.copies(), default=0, return_dtype=pl.Int64)
         answers = answers.filter(_earlier_draws() + 0.5 <= pl.len().over(KEY) * here / pl.col("copies"))
@@ -183,6 +183,10 @@ class _Occurrences:
                 )
             log.warning(f"{fact}. They were used for training, and are left out of the audit.")
         usable = present.filter(_earlier_draws() < pl.col("copies"))
+        if len(present) - taught - len(usable) > MOST_ABSENT * len(present):
+            raise BoxwoodError(
+                f"{name} has texts more often than this corpus does. Delete the rows that were copied."
+            )
         if self._unevenness(usable) > np.sqrt(np.log(2 / FALSE_ALARM) / (2 * len(usable))):
             raise BoxwoodError(
                 f"{name} has its rows bunched in a part of this corpus, so it is no random sample of the whole. "

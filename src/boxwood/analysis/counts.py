@@ -7,11 +7,12 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from boxwood.analysis.correction import Correction
-from boxwood.analysis.dates import ORDERS, PERIODS, date_columns, dates, periods
-from boxwood.analysis.notation import Reader
-from boxwood.analysis.numbers import NUMBERS
+from boxwood.analysis.dates import PERIODS, date_columns, periods
 from boxwood.analysis.predictions import Predictions, with_unfiled
 from boxwood.corpus import Batch, Corpus, beside
+from boxwood.corpus.dates import dates
+from boxwood.corpus.notation import Reader
+from boxwood.corpus.numbers import NUMBERS
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
@@ -27,16 +28,13 @@ class Breakdown:
     by: tuple[str, ...] = ()
     every: str | None = None
     date_column: str | None = None
-    date_order: str | None = None
     weight: str | None = None
     mean: str | None = None
-    decimal: str | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in {"every": PERIODS, "date_order": ORDERS, "decimal": NUMBERS.conventions}.items():
-            if (given := getattr(self, name)) and given not in choices:
-                raise BoxwoodError(f"--{name.replace('_', '-')} takes {', '.join(choices)}; not {given!r}.")
-        if (self.date_column or self.date_order) and not self.every:
+        if self.every and self.every not in PERIODS:
+            raise BoxwoodError(f"--every takes {', '.join(PERIODS)}; not {self.every!r}.")
+        if self.date_column and not self.every:
             raise BoxwoodError("To count by date, give a period too, such as --every month.")
 
 
@@ -57,9 +55,9 @@ class Counter:
         self.dates = None
         if self.every:
             column = breakdown.date_column or only_date_column(corpus)
-            self.dates = Reader.settle(corpus, column, dates(self.every), breakdown.date_order)
+            self.dates = Reader.settle(corpus, column, dates(self.every))
         self.weights, self.ratings = (
-            Reader.settle(corpus, column, NUMBERS, breakdown.decimal) if column else None
+            Reader.settle(corpus, column, NUMBERS) if column else None
             for column in (breakdown.weight, breakdown.mean)
         )
         # Numbered, since the user's columns may have the names of ours.

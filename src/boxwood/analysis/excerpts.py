@@ -1,7 +1,9 @@
 """The typical, random and doubtful texts of every topic."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -21,6 +23,8 @@ from boxwood.text.masking import mask_with_spans
 KINDS = ("typical", "random", "doubtful")
 READABLE_TERMS = 60
 """A longer text is nearer any topic's centre just for its length, and is no better an example."""
+MARKED = 800
+"""The characters of a long text in which its deciding terms are marked."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Excerpt:
     terms: tuple[str, ...]
     """Those that decided its topic, strongest first."""
     spans: tuple[tuple[int, int], ...]
-    """Where those terms are in the text: in order, and not overlapping."""
+    """Where those terms are, in order and not overlapping. In a long text, only near the strongest."""
 
     def masked(self) -> "Excerpt":
         """The excerpt without e-mail addresses and phone and card numbers. Mask it before clipping it."""
@@ -115,10 +119,11 @@ class ExcerptSelector:
         features = self.model.features(Batch(best, best["text"], vectors))
         deciding = Explainer(self.model).terms(features, best["topic"].to_numpy())
         found: dict[str, dict[int, list[Excerpt]]] = {kind: {} for kind in self.kinds}
+        spans = cache(self._spans)
         rows = best.select("kind", "of", "topic", "confidence", as_strings(best["text"])).rows()
         for (kind, of, topic, confidence, text), terms in zip(rows, deciding, strict=True):
             names = tuple(self.model.tokenizer.vocabulary.terms[term] for term in terms)
-            excerpt = Excerpt(text, topic, confidence, names, self._spans(text, terms))
+            excerpt = Excerpt(text, topic, confidence, names, spans(text, tuple(terms)))
             found[kind].setdefault(of, []).append(excerpt)
         return found
 
@@ -129,10 +134,14 @@ class ExcerptSelector:
         weighted.data *= self.centres[np.repeat(places, lengths), weighted.indices]
         return weighted.sum(axis=1) / np.sqrt(np.maximum(lengths / READABLE_TERMS, 1))
 
-    def _spans(self, text: str, terms: list[int]) -> tuple[tuple[int, int], ...]:
+    def _spans(self, text: str, terms: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+        if not terms:
+            return ()
+        strongest = re.search(re.escape(self.model.tokenizer.vocabulary.terms[terms[0]]), text, re.IGNORECASE)
+        first = max(min(strongest.start() - MARKED // 2, len(text) - MARKED), 0) if strongest else 0
         spans: list[tuple[int, int]] = []
-        for start, end, term in sorted(self.model.tokenizer.spans(text)):
+        for start, end, term in sorted(self.model.tokenizer.spans(text[first : first + MARKED])):
             if term in terms:
                 joined = spans.pop() if spans and start < spans[-1][1] else (start, end)
                 spans.append((joined[0], max(joined[1], end)))
-        return tuple(spans)
+        return tuple((first + start, first + end) for start, end in spans)

@@ -37,8 +37,9 @@ class TopicModel:
     A method that changes the tree returns a new model, and leaves this one as it is. Many methods share these:
 
     texts: An iterable of strings or of lists of tokens, a data frame or column, or the path of a corpus.
-    **reading: Which texts to take: `text_column`, `where`, `sheet`, `header` and `encoding`, as on the command
-        line; `vocabulary`, for a matrix of counts; your own `embeddings`; or a Dask `client`.
+    **reading: Which texts to take: `text_column`, `where`, `sheet`, `header`, `encoding`, `date_order` and
+        `decimal`, as on the command line; `vocabulary`, for a matrix of counts; your own `embeddings`; or a Dask
+        `client`.
     topic: An id, a path such as "billing/refunds", or a name that only one topic has.
     multi: Give each text all of its topics, or none, in place of the best one.
     examples: Your own labels: a column's name, a review file or its data frame, or a list of those.
@@ -212,10 +213,8 @@ class TopicModel:
         by: Sequence[str] | str = (),
         every: str | None = None,
         date_column: str | None = None,
-        date_order: str | None = None,
         weight: str | None = None,
         mean: str | None = None,
-        decimal: str | None = None,
         multi: bool = False,
         examples: Any = None,
         audit: Any = None,
@@ -225,10 +224,9 @@ class TopicModel:
 
         by: One or more columns, each of whose values is counted apart.
         every: "day", "week", "month", "quarter" or "year".
-        date_column, date_order: The column of dates if there are several, and "dmy", "mdy" or "ymd" if in doubt.
+        date_column: The column of dates, if there are several.
         weight: A column that says what each row counts for.
         mean: A column of numbers to average, such as a rating.
-        decimal: "point" or "comma", if the numbers leave that in doubt.
         multi: Count a text in each of its topics, and once in a parent.
         examples: Labels to count as they are, besides those that the model was taught.
         audit: A filled audit, as a file or a data frame. It adds the `corrected_share`, without the model's
@@ -236,7 +234,7 @@ class TopicModel:
 
         >>> model.count("answers.csv", by="region", multi=True, audit="audit.xlsx")
         """
-        breakdown = analysis.Breakdown(_listed(by), every, date_column, date_order, weight, mean, decimal)
+        breakdown = analysis.Breakdown(_listed(by), every, date_column, weight, mean)
         with self._opened(texts, reading) as corpus:
             table = analysis.count(
                 self._model, corpus, breakdown, multi=multi, examples=examples, audit=audit

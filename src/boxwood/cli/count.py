@@ -13,13 +13,7 @@ from boxwood.progress import log
 DateColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="The column of dates, if there are several.")
 ]
-DateOrder = Annotated[
-    str | None, Option(metavar="dmy|mdy|ymd", help="How to read 01/02/03, if the column leaves it open.")
-]
 Mean = Annotated[str | None, Option(metavar="COLUMN", help="A number to average, such as a rating.")]
-Decimal = Annotated[
-    str | None, Option(metavar="point|comma", help="How to read 1,234, if the column leaves it open.")
-]
 Multi = Annotated[bool, Option("--multi", help="Give each text all of its topics, or none.")]
 Examples = Annotated[
     list[str] | None,
@@ -42,10 +36,8 @@ def count(
         str | None, Option(metavar="PERIOD", help="Count for each day, week, month, quarter or year.")
     ] = None,
     date_column: DateColumn = None,
-    date_order: DateOrder = None,
     weight: Annotated[str | None, Option(metavar="COLUMN", help="What each row counts for.")] = None,
     mean: Mean = None,
-    decimal: Decimal = None,
     multi: Multi = False,
     examples: Examples = None,
     audit: AuditFile = None,
@@ -67,13 +59,8 @@ def count(
         from boxwood.files import check_output
 
         check_output(output, model, corpus, audit, *(examples or ()))
-        asked = reading | {
-            "by": by or (),
-            "every": every,
-            "date_column": date_column,
-            "date_order": date_order,
-        }
-        asked |= {"mean": mean, "decimal": decimal, "multi": multi, "examples": examples, "audit": audit}
+        asked = reading | {"by": by or (), "every": every, "date_column": date_column, "mean": mean}
+        asked |= {"multi": multi, "examples": examples, "audit": audit}
         fitted = boxwood.load(model)
         if findings:
             found = fitted.findings(corpus, **asked)

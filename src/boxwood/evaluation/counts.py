@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -12,12 +12,13 @@ from boxwood.analysis import Predictor
 from boxwood.analysis.predictions import padded
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch
+from boxwood.corpus.cells import MISSING
 from boxwood.errors import BoxwoodError
 from boxwood.evaluation.accuracy import UNKNOWN, Outcomes, count_outcomes, one_label
 from boxwood.evaluation.agreement import Table
 from boxwood.model import UNFILED, Model
 from boxwood.model.examples import is_blank
-from boxwood.model.label_cells import IDS, MISSING, LabelReader, as_written
+from boxwood.model.label_cells import LabelReader, as_written, read_each
 
 LISTED, LEADING = 15, 10
 """The terms of a topic that coherence looks at, and those that reach and accuracy look at."""
@@ -135,12 +136,10 @@ class TermCounter:
         """Each row's cell, the ids of the topics in it, and whether it holds a label at all."""
         blanks = pl.repeat("", len(batch.texts), eager=True)
         cells = as_written(batch.rows[self.label_column]).str.strip_chars() if self.label_column else blanks
-        distinct, reader = cells.unique(maintain_order=True), LabelReader(self.model.taxonomy)
-        meanings = pl.Series([self._meaning(cell, reader) for cell in distinct], dtype=IDS)
-        topics = meanings[cells.replace_strict(distinct, range(len(distinct)), return_dtype=pl.Int64)]
+        topics = read_each(cells, partial(self._meaning, LabelReader(self.model.taxonomy)))
         return cells.to_numpy(), padded(topics), topics.is_not_null().to_numpy()
 
-    def _meaning(self, cell: str, reader: LabelReader) -> tuple[int, ...] | None:
+    def _meaning(self, reader: LabelReader, cell: str) -> tuple[int, ...] | None:
         if not self.labels_are_topics:
             return None if cell.casefold() in MISSING else (UNKNOWN,)
         try:

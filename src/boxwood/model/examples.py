@@ -85,7 +85,7 @@ class Examples:
                 answers = read_answers(source, corpus, taxonomy)
                 if answers["topics"].null_count() == len(answers):
                     raise BoxwoodError(
-                        f"The column {ANSWER!r} of {name_of(source)} is empty. Write the right topics there."
+                        f"{name_of(source)} has no labels: its column {ANSWER!r} is empty. Write the topics there."
                     )
                 found = replace(found, reviewed=found.reviewed | majority(answers))
             elif (column := corpus.column(source)) not in found.flags:
@@ -187,7 +187,7 @@ def majority(votes: pl.DataFrame) -> Labels:
 def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFrame:
     """The `text_key`, `topics` and `by_model` of each row of a review or audit file, or of such a frame.
 
-    Without `text_key` the file needs the corpus's column of texts, and without a filled `correct_path` a 0/1
+    Without `text_key` the file needs `text` or the corpus's column, and without a filled `correct_path` a 0/1
     column for each topic. `in_review` says whether the file is a review, which shows the model's answers.
     """
     table = read_table(source) if isinstance(source, str | os.PathLike) else as_frame(source, None)
@@ -200,8 +200,9 @@ def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFram
     if len(flags) > 1 and (topics is None or topics.null_count() == len(table)):
         topics = reader.flags(table, flags)
         _note_flags(flags, taxonomy)
-    has_texts = {name.casefold() for name in corpus.text_columns} <= {c.casefold() for c in table.columns}
-    if topics is None or not (prefix + KEY in names or has_texts):
+    has_own = {name.casefold() for name in corpus.text_columns} <= {c.casefold() for c in table.columns}
+    texts = corpus.text_columns if has_own else names.get("text")
+    if topics is None or not (prefix + KEY in names or texts):
         raise BoxwoodError(
             f"{name_of(source)} lacks the column {ANSWER if topics is None else KEY!r}. "
             "Give a file that `boxwood classify` wrote with --review or --audit."
@@ -209,12 +210,12 @@ def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFram
     if prefix + KEY in names:
         keys = as_written(table[names[prefix + KEY]]).str.strip_chars().str.to_lowercase()
     else:
-        keys = _keys(open_corpus(table, text_column=corpus.text_columns))
+        keys = _keys(open_corpus(table, text_column=texts))
     answers = pl.DataFrame({KEY: keys, "topics": topics, "by_model": _by_model(table, prefix + LABELLED_BY)})
     return answers.with_columns(in_review=prefix + "runner_up" in names).filter(pl.col(KEY) != "")
 
 
-def name_of(source: Any, frame: str = "the table") -> str:
+def name_of(source: Any, frame: str = "The table") -> str:
     """A file or a data frame, as a message calls it."""
     return os.fspath(source) if isinstance(source, str | os.PathLike) else frame
 

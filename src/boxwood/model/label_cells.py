@@ -2,19 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from boxwood.corpus.cells import MISSING
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.taxonomy import Taxonomy, Topic
 
 NO_TOPIC = "(none)"
 """The label of a text that fits no topic."""
-MISSING = {"", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
-"""What people and their programs write in a cell that has no value."""
 IDS = pl.List(pl.Int64)
 """The type of a column of labels: each row's topic ids, an empty list for `NO_TOPIC`, and null for no label."""
 SEPARATOR = re.compile(r"[;；\n]")
@@ -47,10 +46,7 @@ class LabelReader:
 
     def column(self, cells: pl.Series) -> pl.Series:
         """A column of labels, or of lists of them, as a column of `IDS`."""
-        written = as_written(cells)
-        distinct = written.unique(maintain_order=True)
-        ids = pl.Series([self.cell(cell, cells.name) for cell in distinct], dtype=IDS)
-        return ids[written.replace_strict(distinct, range(len(distinct)), return_dtype=pl.Int64)]
+        return read_each(as_written(cells), lambda cell: self.cell(cell, cells.name))
 
     def flag_columns(self, table: pl.DataFrame) -> dict[str, int]:
         """The columns that are named for a topic and hold only 0, 1 or the like, each with its topic's id."""
@@ -95,6 +91,13 @@ class LabelReader:
         distinct = dict.fromkeys(ids)
         above = {topic.id for id in distinct for topic in self.taxonomy.lineage(id)[:-1]}
         return tuple(id for id in distinct if id not in above)
+
+
+def read_each(cells: pl.Series, read: Callable[[str], tuple[int, ...] | None]) -> pl.Series:
+    """Strings as a column of `IDS`, with each distinct one read once."""
+    distinct = cells.unique(maintain_order=True)
+    ids = pl.Series([read(cell) for cell in distinct], dtype=IDS)
+    return ids[cells.cast(pl.Enum(distinct)).to_physical()]
 
 
 def as_written(cells: pl.Series) -> pl.Series:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from boxwood.corpus import Batch, Corpus
-from boxwood.model.label_cells import MISSING, NO, NO_TOPIC, SEPARATOR, YES, as_written, plain_label
+from boxwood.corpus.cells import MISSING
+from boxwood.model.label_cells import NO, NO_TOPIC, SEPARATOR, YES, as_written, plain_label
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.taxonomy.draft import Draft, Fields
