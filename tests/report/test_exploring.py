@@ -1,3 +1,4 @@
+import calendar
 import math
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from boxwood.analysis import find
 from boxwood.analysis.findings import Questions
 from boxwood.corpus import open_corpus
 from boxwood.report import report
@@ -158,3 +160,102 @@ def test_it_works_in_a_notebooks_frame(full_report, visit):
     with notebook.expect_download() as pending:
         frame.get_by_role("button", name="Download Terms as SVG").click()
     assert "racket" in pending.value.path().read_text(encoding="utf-8")
+
+
+def found_names(page):
+    return set(page.locator("[role=treeitem]:not(.dimmed) .name > bdi").all_inner_texts())
+
+
+def test_search_finds_what_find_does_even_beyond_the_listed_terms(changed, visit):
+    model = changed({5: {"terms": ("rink",), "weights": (1,)}})
+    page = visit(report(model).html)
+    for query in ("rockets", "penalties", "goalie", "the nurses and pucks"):
+        page.get_by_role("searchbox").fill(query)
+        assert found_names(page) == {topic.name for topic, _ in find(model, query)}
+
+
+def test_enter_goes_to_the_topic_with_the_very_term(changed, visit):
+    terms = {2: ("wakefield", "orbit"), 6: ("racket", "serve", "wake")}
+    page = visit(
+        report(changed({id: {"terms": t, "weights": (1,) * len(t)} for id, t in terms.items()})).html
+    )
+    page.get_by_role("searchbox").fill("wake")
+    page.keyboard.press("Enter")
+    expect(page.locator("#panel h2")).to_have_text("tennis")
+
+
+def test_a_bars_figure_is_read_by_keyboard_and_by_touch(page):
+    page.get_by_role("button", name="Trends").click()
+    page.locator(".row").first.press("End")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#tip p")).to_have_text(["2021", "100%: 20 of 20 texts"])
+    expect(page.locator("#spoken")).to_have_text("2021. 100%: 20 of 20 texts")
+    page.locator(".row").nth(1).locator(".step").last.tap()
+    expect(page.locator("#tip p")).to_have_text(["2024", "38%: 50 of 130 texts"])
+
+
+def test_a_wide_split_has_every_value_in_order_and_keeps_its_headings(model, rows, visit):
+    months = [f"{month} {year}" for year in range(2020, 2025) for month in calendar.month_abbr[1:]][:50]
+    corpus = open_corpus(rows.select("text", month=pl.Series(months[::-1] * 4).head(len(rows))))
+    page = visit(report(model, corpus, Questions("month")).html, at="#tab=explorer&view=By+month")
+    expect(page.locator("#picture .stays-up text")).to_have_text(months)
+    page.get_by_role("button", name="All 50").click()
+    assert len(bars(page, "All texts by month")) == 50
+    page.set_viewport_size({"width": 1400, "height": 280})
+    page.wait_for_function("() => document.querySelector('#picture svg').height.baseVal.value < 200")
+    assert page.locator("#picture").evaluate("e => (e.scrollTo(9999, 9999), e.scrollTop && e.scrollLeft)")
+    for heading in (months[-1], "cooking"):
+        expect(page.locator("#picture text", has_text=heading)).to_be_in_viewport(ratio=0.9)
+
+
+def test_each_chart_of_a_split_says_what_its_shares_are_of(page):
+    page.get_by_role("treeitem", name="hockey").click()
+    page.get_by_role("button", name="By region", exact=True).click()
+    expect(page.locator("#caption")).to_contain_text("of all texts with that region")
+    expect(page.locator("#panel")).to_contain_text("share of this topic’s 30 texts")
+
+
+def test_a_topic_without_texts_has_no_shares_of_terms(model, rows, visit):
+    page = visit(report(model, open_corpus(rows.head(20))).html, at="#tab=explorer&topic=5")
+    assert bars(page, "Terms")[0] == "puck, –"
+    expect(page.locator("#panel")).to_contain_text("None of these texts is in this topic")
+
+
+def test_on_a_phone_what_is_chosen_in_the_panel_comes_into_view(full_report, visit):
+    page = visit(full_report.html, 390, "#tab=explorer&topic=4")
+    hockey = page.get_by_role("group", name="Subtopics").get_by_role("button").first
+    hockey.evaluate("bar => bar.scrollIntoView()")
+    expect(page.locator("#panel h2")).not_to_be_in_viewport()
+    hockey.tap()
+    expect(page.locator("#panel h2")).to_have_text("hockey")
+    expect(page.locator("#panel h2")).to_be_in_viewport()
+    page.get_by_role("group", name="Terms").get_by_role("button").first.tap()
+    expect(page.locator("#outline small")).to_be_in_viewport()
+
+
+def test_back_and_reload_follow_the_view_and_a_name_in_the_map_is_chosen(full_report, visit):
+    page = visit(full_report.html)
+    page.get_by_role("button", name="Explore").click()
+    page.get_by_role("treeitem", name="sport").click()
+    page.get_by_role("button", name="Map").click()
+    page.locator("#picture text", has_text="tennis").click()
+    page.reload()
+    expect(page.locator("#panel h2")).to_have_text("tennis")
+    expect(page.locator(".star")).to_have_count(3)
+    page.go_back()
+    expect(page.locator(".cell")).to_have_count(2)
+    page.go_back()
+    expect(page.locator("#trail button")).to_have_text(["All topics"])
+    page.go_back()
+    expect(page.get_by_role("heading", name="What comes up most?")).to_be_visible()
+
+
+def test_a_shaky_topic_is_marked_wherever_it_is_named(changed, rows, visit):
+    page = visit(report(changed({5: {"stability": 0.2}, 6: {"stability": 0.9}}), open_corpus(rows)).html)
+    expect(page.get_by_role("table", name="Most common").locator("th:has(.badge) a")).to_have_text("hockey")
+    page.get_by_role("link", name="hockey").first.click()
+    expect(page.locator(".caution")).to_contain_text("Shaky")
+    assert labels(page.locator(".cell.shaky, [role=treeitem]:has(.badge)")) == [
+        "hockey, 30 texts, shaky",
+        "hockey, 30 texts",
+    ]

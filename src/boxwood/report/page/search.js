@@ -92,6 +92,7 @@ class Vocabulary {
       const known = [["", ""], ...this.#endings.values()]
         .filter(([ending]) => word.endsWith(ending) && word.length > ending.length + 2)
         .map(([ending, instead]) => word.slice(0, word.length - ending.length) + instead)
+        .map((form) => (this.#terms.has(form) ? form : this.#stems.get(form)))
         .filter((stem) => this.#terms.has(stem));
       // After an ending that is new, what is left must be long to be trusted.
       for (let end = word.length - 1; end >= LONG_STEM && !known.length; end--)
