@@ -6,7 +6,8 @@ import polars as pl
 import pytest
 
 from boxwood import TopicModel
-from boxwood.analysis import Breakdown, count, find_date_column
+from boxwood.analysis import Breakdown, count
+from boxwood.analysis.dates import date_columns
 from boxwood.corpus.partition import in_memory
 from boxwood.errors import BoxwoodError
 
@@ -96,7 +97,7 @@ def test_an_option_settles_what_the_column_leaves_open(model, corpus):
 
 def test_ids_and_prices_are_not_taken_for_dates(corpus):
     rows = corpus(TEXTS[:2], id=[45001, 45002], price=["1.50", "2.99"], seen=["3 May 2020", None])
-    assert find_date_column(rows) == "seen"
+    assert date_columns(rows) == ["seen"]
 
 
 def test_the_command(boxwood):

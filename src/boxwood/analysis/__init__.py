@@ -3,7 +3,6 @@
 from boxwood.analysis.audit import Audit, draw_audit, read_audit
 from boxwood.analysis.classify import Labeller
 from boxwood.analysis.counts import Breakdown
-from boxwood.analysis.dates import find_date_column
 from boxwood.analysis.excerpts import KINDS, Excerpt
 from boxwood.analysis.intervals import wilson
 from boxwood.analysis.predictions import Predictions, Predictor
@@ -23,7 +22,6 @@ __all__ = [
     "count",
     "draw_audit",
     "find",
-    "find_date_column",
     "for_review",
     "read_audit",
     "summarise",

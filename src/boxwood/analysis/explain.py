@@ -41,23 +41,25 @@ class Explainer:
             lengths = np.linalg.norm(weighted @ self.scorer.projection, axis=1)
             pulls = pulls + self.projected[cells] / np.maximum(lengths, 1e-12)[rows]
         pulls = pulls * weighted.data * (is_own.any(axis=1) & (ids != UNFILED))[rows]
-        order = np.lexsort((-pulls, rows))
-        terms, pulls = weighted.indices[order], pulls[order]
-        spans = (slice(start, min(stop, start + 3 * N_TERMS)) for start, stop in pairwise(weighted.indptr))
-        return [self._strongest(terms[span].tolist(), pulls[span].tolist()) for span in spans]
+        strongest = np.zeros(len(features))
+        np.maximum.at(strongest, rows, pulls.astype(float))
+        strong = np.flatnonzero(pulls > LEAST_SHARE * strongest[rows])
+        strong = strong[np.lexsort((-pulls[strong], rows[strong]))]
+        terms, bounds = (
+            weighted.indices[strong].tolist(),
+            np.searchsorted(rows[strong], np.arange(len(ids) + 1)),
+        )
+        return [self._joined(terms[start:stop][: 3 * N_TERMS]) for start, stop in pairwise(bounds.tolist())]
 
     def column(self, features: Features, ids: Ints) -> pl.Series:
         """Each document's deciding terms, as one cell."""
         cells = [", ".join(self.names[term] for term in terms) or None for terms in self.terms(features, ids)]
         return pl.Series("deciding_terms", cells, pl.String)
 
-    def _strongest(self, terms: list[int], pulls: list[float]) -> list[int]:
-        """The strong terms, with a phrase in place of its words."""
-        strong = [
-            term for term, pull in zip(terms, pulls, strict=True) if pull > max(LEAST_SHARE * pulls[0], 0)
-        ]
-        phrases = {word: term for term in strong[::-1] for word in self.parts[term] if word != term}
-        return list(dict.fromkeys(phrases.get(term, term) for term in strong))[:N_TERMS]
+    def _joined(self, terms: list[int]) -> list[int]:
+        """The first few terms, with a phrase in place of its words."""
+        phrases = {word: term for term in terms[::-1] for word in self.parts[term] if word != term}
+        return list(dict.fromkeys(map(phrases.get, terms, terms)))[:N_TERMS]
 
 
 def _centred(weights: Floats) -> Floats:

@@ -59,8 +59,8 @@ def count(
         from boxwood.files import check_output
 
         check_output(output, model, corpus, audit, *(examples or ()))
-        asked = reading | {"by": by or (), "every": every, "date_column": date_column, "mean": mean}
-        asked |= {"multi": multi, "examples": examples, "audit": audit}
+        asked: dict[str, Any] = dict(reading, by=by or (), every=every, date_column=date_column, mean=mean)
+        asked.update(multi=multi, examples=examples, audit=audit)
         fitted = boxwood.load(model)
         if findings:
             found = fitted.findings(corpus, **asked)
