@@ -223,6 +223,7 @@ def test_a_topic_without_texts_has_no_shares_of_terms(model, rows, visit):
 
 def test_on_a_phone_what_is_chosen_in_the_panel_comes_into_view(full_report, visit):
     page = visit(full_report.html, 390, "#tab=explorer&topic=4")
+    page.set_viewport_size({"width": 390, "height": 300})
     hockey = page.get_by_role("group", name="Subtopics").get_by_role("button").first
     hockey.evaluate("bar => bar.scrollIntoView()")
     expect(page.locator("#panel h2")).not_to_be_in_viewport()
