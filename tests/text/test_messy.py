@@ -5,10 +5,9 @@ import json
 import random
 from itertools import compress
 
-import polars as pl
 import pytest
 
-from boxwood.text import TextSettings, learn_tokenizer
+from boxwood.text import Tokenizer
 
 NOUNS = [a + b + c for a in ("ba", "ko", "mi", "tu") for b in ("lar", "nor", "vat", "zim") for c in "kmptx"]
 DISCLAIMER = "This message is confidential, and meant only for the addressee of ticket {}. Delete it at once."
@@ -90,13 +89,45 @@ def test_queries_that_share_their_wording_keep_it(learn):
     assert tokenizer.vocabulary.frequency[tokenizer.lookup("password")] == [30]
 
 
-def test_a_huge_text_is_sampled_from_end_to_end(learn, terms):
-    huge = "lion, " * 200_000 + "zebra, " * 200_000
-    tokenizer, documents = learn_tokenizer(pl.Series([huge, "lion", "zebra", "puma"]), TextSettings())
-    counts = documents.counts()[[0]].toarray()[0]
-    assert sorted(tokenizer.vocabulary.terms) == ["lion", "puma", "zebra"]
-    assert counts.sum() < 5000
-    assert min(counts[tokenizer.lookup("lion, zebra")]) > 1000
+def test_a_long_text_keeps_all_its_terms(learn, terms):
+    tokenizer = learn(["pears and plums", "plums and figs"] * 2)
+    text = "plums, " * 7_001 + "figs, " + "pears, " * 7_000
+    assert terms(tokenizer, text) == ["plums"] * 7_001 + ["figs"] + ["pears"] * 7_000
+    assert text[slice(*tokenizer.spans(text)[-1][:2])] == "pears"
+
+
+@pytest.mark.parametrize("text", ["it’s the café’s “crème brûlée” — déjà vu", "Посылка пришла поздно"])
+def test_garbled_text_gives_the_terms_of_the_clean_one(learn, terms, text):
+    garbled = text.encode().decode("cp1252" if "café" in text else "latin-1", "ignore")
+    tokenizer = learn([garbled])
+    assert terms(tokenizer, garbled) == terms(learn([text]), text) != []
+
+
+def test_a_non_answer_has_no_terms(learn, terms):
+    empty = ["Did not answer", "No further comments.", "Nothing at all", "Can’t think of anything", "[blank]"]
+    answers = ["Nobody would answer", "They did not answer the phone", "Nothing works", "No response"]
+    tokenizer = learn(empty + answers)
+    assert [bool(terms(tokenizer, text)) for text in empty + answers] == [False] * 5 + [True] * 4
+
+
+def test_a_version_1_tokenizer_reads_as_it_did(learn, terms):
+    saved = learn(["plums answer", "figs cafã", "pears"]).to_json() | {"longest": 2_000}
+    old = Tokenizer.from_json(saved)
+    assert len(terms(old, "plums, " * 1_000)) < 300
+    assert (terms(old, "Did not answer"), terms(old, "cafÃ©")) == (["answer"], ["cafã"])
+
+
+@pytest.mark.parametrize(
+    ("language", "stems"),
+    [
+        ("pl", {"przesyłka": "przesyłka", "kurierzy": "kurierzy"}),
+        ("en", {"internal": "intern", "cats": "cat"}),
+    ],
+)
+def test_a_model_from_an_older_stemmer_still_finds_its_terms(learn, terms, language, stems):
+    saved = learn([", ".join(stems)], language=language).to_json()
+    saved |= {"made_of": [stems[term] for term in saved["terms"]], "longest": 20_000}
+    assert terms(Tokenizer.from_json(saved), ", ".join(stems)) == list(stems)
 
 
 @pytest.mark.parametrize(("length", "stays"), [(20, False), (60, True)])

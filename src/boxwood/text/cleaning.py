@@ -4,8 +4,10 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
+from itertools import accumulate, islice
 
 import polars as pl
 
@@ -50,10 +52,20 @@ _RESPELLINGS = {
     "‐": "-",
     "–": "-",
 }
+_RESPELLED = re.compile(f"[{''.join(written[-1] for written in _RESPELLINGS)}]")
 _CONTRACTIONS = {"can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
 _ENTITY = re.compile(r"&#?\w{1,32};")
 """With its semicolon, or "rules&regulations" would hold a ®."""
 _LATEX_ACCENT = re.compile(r"""\\["'`^~]\{?([aeiouyn])\}?""")
+
+_LATER_BYTE = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_GARBLED = re.compile(f"[Â-ô](?:(?<=[Â-ß]){_LATER_BYTE}|{_LATER_BYTE}{{2}}|(?<=â)€|(?<=Ã) )")
+"""What UTF-8 could look like in Windows-1252. It spares other texts ftfy, which is slow to import and to run."""
+_RUN = re.compile(f"([{UNSPACED}]{{1,1000}})")
+"""A dictionary's search is slow over a very long run."""
+
+_LETTER = re.compile("(?s)\r\n|.[\u0300-\u036f\u0e32\u1160-\u11ff\u3099\u309a]*")
+"""With its accents."""
 
 NON_ANSWERS = frozenset(
     """
@@ -68,8 +80,32 @@ NON_ANSWERS = frozenset(
 """What people write in a box that they would rather leave empty, without its spaces."""
 
 
-def is_answer(text: str) -> bool:
-    return len(text) > 30 or "".join(fold(text).split()).strip(".-!?()。") not in NON_ANSWERS
+_NON_ANSWER = re.compile(
+    r"""(i)?(did(not|n'?t)|(prefer|rather|chose)not(to)?|declined?to)(answer|respond|say|comment)
+    | not(answered|given|provided|specified|stated) | unanswered | leftblank
+    | no(further|other|more|additional)?(answer|comments?|suggestions?)(given|provided|toadd|tomake|atthistime)?
+    | noresponse(given|provided) | (no,?)?(absolutely)?(nothing|none)(atall|more|tosay|icanthinkof|comestomind)?
+    | (i)?can(not|'?t)thinkofany(thing)? | (i)?donotknow | no,?thank(s|you) | [-_.,?!/*x]*""",
+    re.VERBOSE,
+)
+"""The longer ways to say so, and what a survey's program writes for a box that was left empty."""
+
+
+def is_answer(text: str, listed_only: bool = False) -> bool:
+    if len(text) > 30:
+        return True
+    written = "".join(fold(text).split()).strip(".-!?()。" if listed_only else ".-!?()。[]<>")
+    return written not in NON_ANSWERS and (listed_only or not _NON_ANSWER.fullmatch(written))
+
+
+def repaired(text: str) -> str:
+    """The text as it was before some program read its UTF-8 as Windows-1252: "it’s" for "itâ€™s"."""
+    if text.isascii() or not _GARBLED.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    # The last byte of a closing quote has no letter in Windows-1252, and is often lost.
+    return fix_encoding(re.sub(f"â€(?!{_LATER_BYTE})", "â€\x9d", text))
 
 
 def fold(text: str) -> str:
@@ -81,8 +117,9 @@ def fold(text: str) -> str:
         return text.lower()
     # Normalising would make letters of a trade mark's sign, and join them to its name.
     text = unicodedata.normalize("NFKC", text.replace("™", " ")).lower()
-    for written, meant in _RESPELLINGS.items():
-        text = text.replace(written, meant)
+    if _RESPELLED.search(text):
+        for written, meant in _RESPELLINGS.items():
+            text = text.replace(written, meant)
     return text
 
 
@@ -91,15 +128,18 @@ def _spell_out(text: str) -> str:
     return _LATEX_ACCENT.sub(r"\1", text) if "\\" in text else text
 
 
-def _segment(text: str) -> str:
-    """The text with spaces between the words of unspaced scripts, as ICU's dictionaries find them."""
-    # A dictionary's search is slow over a very long run.
-    parts = re.split(f"([{UNSPACED}]{{1,1000}})", text)
-    if len(parts) > 1:
-        from icu4py.breakers import WordBreaker
+def _segmented(texts: Sequence[str]) -> Sequence[str]:
+    """The texts with spaces between the words of unspaced scripts, as ICU's dictionaries find them."""
+    split = list(map(_RUN.split, texts))
+    runs = [run for parts in split for run in parts[1::2]]
+    if not runs:
+        return texts
+    from icu4py.breakers import WordBreaker
 
-        parts[1::2] = " ".join(WordBreaker("\n".join(["", *parts[1::2], ""]), "und")).split("\n")[1:-1]
-    return "".join(parts)
+    spaced = iter(" ".join(WordBreaker("\n".join(["", *runs, ""]), "und")).split("\n")[1:])
+    for parts in split:
+        parts[1::2] = islice(spaced, len(parts) // 2)
+    return list(map("".join, split))
 
 
 _PROSE = reduce(
@@ -114,8 +154,8 @@ def clean(texts: Sequence[str]) -> list[str]:
     beyond_ascii = [row for row, text in enumerate(texts) if not text.isascii()]
     if beyond_ascii:
         plain = pl.Series([texts[row] for row in beyond_ascii]).str.replace_all(FOREIGN_PUNCTUATION, ",")
-        for row, text in zip(beyond_ascii, plain.to_list(), strict=True):
-            texts[row] = _segment(text)
+        for row, text in zip(beyond_ascii, _segmented(plain.to_list()), strict=True):
+            texts[row] = text
     return pl.Series("text", texts, pl.String).to_frame().select_seq(_PROSE).to_series().to_list()
 
 
@@ -126,9 +166,15 @@ def as_written(spaced: str) -> str:
 
 def locate(text: str, words: Sequence[str]) -> list[tuple[int, int] | None]:
     """Where each of a text's words, given in order and cleaned, stands in the text as it came."""
-    letters = list(re.finditer("(?s)\r\n|.[\u0300-\u036f\u0e32\u1160-\u11ff\u3099\u309a]*", text))
-    pieces = [fold(letter[0]) for letter in letters]
-    sources = [letter for letter, piece in zip(letters, pieces, strict=True) for _ in piece]
+    # Where each letter starts in the text, and in its folded form.
+    sources: Sequence[int]
+    starts: Sequence[int]
+    if text.isascii() and "\r" not in text:
+        pieces, sources, starts = [fold(text)], range(len(text) + 1), range(len(text) + 1)
+    else:
+        letters = _LETTER.findall(text)
+        pieces = list(map(cache(fold), letters))
+        sources, starts = (list(accumulate(map(len, parts), initial=0)) for parts in (letters, pieces))
     folded, done = "".join(pieces), 0
     hidden = bytearray(len(folded))
     for noise in pl.Series([folded]).str.extract_all("|".join(NOISE))[0]:
@@ -138,13 +184,17 @@ def locate(text: str, words: Sequence[str]) -> list[tuple[int, int] | None]:
 
     joins = re.compile(f"[^\\W_{UNSPACED}]{{2}}").match
     places: list[tuple[int, int] | None] = []
-    done = 0
+    done, absent = 0, set()
     for word in words:
-        start = folded.find(word, done)
+        start = -1 if word in absent else folded.find(word, done)
         while start >= 0 and (
             hidden[start] or (start and joins(folded, start - 1)) or joins(folded, start + len(word) - 1)
         ):
             start = folded.find(word, start + 1)
-        done = done if start < 0 else start + len(word)
-        places.append(None if start < 0 else (sources[start].start(), sources[done - 1].end()))
+        if start < 0:
+            absent.add(word)
+            places.append(None)
+        else:
+            done = start + len(word)
+            places.append((sources[bisect_right(starts, start) - 1], sources[bisect_right(starts, done - 1)]))
     return places

@@ -16,7 +16,7 @@ from boxwood.text.detection import detect
 from boxwood.text.documents import Documents
 from boxwood.text.english import FILLER
 from boxwood.text.phrases import pack, unpack
-from boxwood.text.reading import as_words, lengths, read
+from boxwood.text.reading import as_words, read
 from boxwood.text.selection import Bounds, choose_phrases, choose_words
 from boxwood.text.settings import TextSettings
 from boxwood.text.signatures import Signatures, bylines
@@ -35,10 +35,8 @@ def learn_tokenizer(
     """
     if texts.dtype == pl.List:
         settings = replace(settings, tokenized=True)
-    sizes = lengths(texts)
-    longest = max(20_000, 20 * int(np.median(sizes[sizes > 0]))) if sizes.any() else 20_000
     nothing = Vocabulary([], [], np.zeros(0, np.int64), 0)
-    blank = Tokenizer(settings, nothing, Stems(None, {}), {}, Boilerplate(np.zeros(0, np.uint64)), longest)
+    blank = Tokenizer(settings, nothing, Stems(None, {}), {}, Boilerplate(np.zeros(0, np.uint64)))
     return extend(blank, texts, keep)
 
 

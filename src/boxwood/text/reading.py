@@ -9,7 +9,7 @@ import polars as pl
 
 from boxwood import parallel
 from boxwood.arrays import Ints
-from boxwood.text.cleaning import clean, is_answer
+from boxwood.text.cleaning import clean, is_answer, repaired
 from boxwood.text.words import Words, find_words, share_forms
 
 T = TypeVar("T")
@@ -34,8 +34,8 @@ def over(function: Callable[[T], R], blocks: Sequence[T]) -> Iterator[R]:
     return parallel.imap(function, blocks) if len(blocks) > 1 else map(function, blocks)
 
 
-def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
-    """The texts' words, in blocks that share their forms. A text is abridged to `longest` characters."""
+def read(texts: pl.Series, tokenized: bool, longest: int | None = None) -> list[Words]:
+    """The texts' words, in blocks that share their forms. `longest` is that of a version 1 `Tokenizer`."""
     if texts.dtype == pl.List and not tokenized:
         texts = texts.list.join(" ")
     elif texts.dtype not in (pl.List, pl.String):
@@ -43,8 +43,10 @@ def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
 
     def read_block(rows: pl.Series) -> Words:
         block = [text or "" for text in rows.to_list()]
-        if not tokenized:
-            block = [_abridged(text, longest) if is_answer(text) else "" for text in block]
+        if longest and not tokenized:
+            block = [_abridged(text, longest) if is_answer(text, listed_only=True) else "" for text in block]
+        elif not tokenized:
+            block = [text if is_answer(text) else "" for text in map(repaired, block)]
         return as_words(block, tokenized)
 
     if len(texts) <= 1:
@@ -52,7 +54,7 @@ def read(texts: pl.Series, tokenized: bool, longest: int) -> list[Words]:
     # Once it has freed this much in one piece, glibc stops handing each block's arrays back to the system,
     # and faulting their pages in again took a sixth of the time.
     np.empty(32_000_000, np.uint8)
-    cuts = np.flatnonzero(np.diff(lengths(texts).clip(max=longest).cumsum() // BLOCK)) + 1
+    cuts = np.flatnonzero(np.diff(lengths(texts).cumsum() // BLOCK)) + 1
     blocks = [texts[start:stop] for start, stop in pairwise([0, *cuts.tolist(), len(texts)])]
     return share_forms(list(over(read_block, blocks)))
 

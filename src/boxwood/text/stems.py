@@ -1,7 +1,7 @@
 """Which words count, and which of them are forms of one word."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
@@ -13,6 +13,7 @@ from boxwood.text.detection import homes
 from boxwood.text.languages import CLOSINGS, NAMES, NEGATORS, stop_words
 from boxwood.text.words import Words
 
+# A model holds stems, so pyproject.toml allows only releases of PyStemmer that give the same ones.
 SNOWBALL = {code: name.lower() for code, name in NAMES.items() if name.lower() in Stemmer.algorithms()}
 KOREAN_PARTICLE = "(?<=..)(?:에서|으로|에게|[은는이가에의도로과와])$|(?<=.)[을를]$"
 
@@ -33,9 +34,33 @@ class Stems:
     exceptions: dict[str, str]
     """Stop words, whose stem is "", irregular forms, and the words of the corpus's other languages."""
     negators: frozenset[str] = frozenset()
+    is_stemmed: bool = True
+    """False where the model was made before Snowball had its language."""
 
     def of(self, forms: Sequence[str]) -> list[str]:
-        return list(map(self.exceptions.get, forms, _stemmer(self.language)(forms)))
+        return list(map(self.exceptions.get, forms, self._usual(forms)))
+
+    def _usual(self, forms: Sequence[str]) -> list[str]:
+        return _stemmer(self.language if self.is_stemmed else None)(forms)
+
+    def as_when_saved(self, saved: Mapping[str, str]) -> "Stems":
+        """The rules that gave these words these stems, in a file that may be from an older PyStemmer.
+
+        A language may have had no stemmer then, and a word that was stemmed otherwise becomes an exception.
+        """
+        words = {
+            form: stem
+            for form, stem in saved.items()
+            if " " not in form and " " not in stem and form not in self.exceptions
+        }
+        changed = {
+            form: stem
+            for (form, stem), now in zip(words.items(), self.of(list(words)), strict=True)
+            if stem != now
+        }
+        if changed and all(form == stem for form, stem in words.items()):
+            return replace(self, is_stemmed=False)
+        return replace(self, exceptions=self.exceptions | changed)
 
     @classmethod
     def for_language(cls, language: str, short: bool) -> "Stems":
@@ -65,7 +90,12 @@ class Stems:
         """These rules, except that older ones hold, and so does any word that has a `known` stem by those."""
         old_stems = zip(self.exceptions.items(), old.of(list(self.exceptions)), strict=True)
         new = {form: stem for (form, stem), old_stem in old_stems if old_stem not in known}
-        return Stems(self.language, new | old.exceptions, self.negators | old.negators)
+        return replace(
+            old,
+            language=self.language,
+            exceptions=new | old.exceptions,
+            negators=self.negators | old.negators,
+        )
 
     def counting(self, forms: Collection[str]) -> "Stems":
         """The rules with none of these forms as a stop word."""
@@ -73,7 +103,7 @@ class Stems:
 
     def reduced_to(self, known: Collection[str]) -> "Stems":
         """The rules without the exceptions that bear on no `known` stem, which would give away rare words."""
-        usual = zip(self.exceptions.items(), _stemmer(self.language)(list(self.exceptions)), strict=True)
+        usual = zip(self.exceptions.items(), self._usual(list(self.exceptions)), strict=True)
         needed = {
             form: stem
             for (form, stem), usual_stem in usual

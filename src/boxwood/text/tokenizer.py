@@ -11,7 +11,7 @@ import polars as pl
 from boxwood.arrays import Ints
 from boxwood.text import ragged
 from boxwood.text.boilerplate import Boilerplate
-from boxwood.text.cleaning import fold, locate
+from boxwood.text.cleaning import fold, locate, repaired
 from boxwood.text.content import Content, content_of, roles_of
 from boxwood.text.documents import Documents
 from boxwood.text.phrases import Runs, pack
@@ -35,8 +35,11 @@ class Tokenizer:
     word_ids: dict[str, int]
     """The term of each stem."""
     boilerplate: Boilerplate
-    longest: int
-    """A text of more characters than this is abridged."""
+    longest: int | None = None
+    """Only the tokenizer of a version 1 model has this, and so still gives the terms that it was trained on.
+
+    It abridges a text to so many characters, repairs no garbled text, and knows fewer non-answers.
+    """
 
     def encode(self, texts: pl.Series) -> Documents:
         """Each text's terms, which do not depend on the other texts."""
@@ -51,9 +54,11 @@ class Tokenizer:
         return self.documents(content.runs(self.word_ids)).terms.tolist()
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
-        """For highlighting: the start, end and id of each term in a text's first `longest` characters."""
-        text = text[: self.longest]
-        content = self.content([as_words([text], self.settings.tokenized)])
+        """For highlighting: the start, end and id of each term in a text."""
+        is_read_as_is = self.longest or self.settings.tokenized
+        content = self.content(
+            [as_words([text if is_read_as_is else repaired(text)], self.settings.tokenized)]
+        )
         (runs,) = content.runs(self.word_ids)
         forms = [fold(content.forms[code]).split(" ") for code in runs.words.codes.tolist()]
         plain = [next((word for word in form if word not in self.stems.negators), form[0]) for form in forms]
@@ -107,11 +112,15 @@ class Tokenizer:
         made_of = saved["made_of"]
         parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in enumerate(made_of)]
         frequency = np.array(saved["frequency"], np.int64)
+        stems = Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"]))
+        word_ids = {made: term for term, made in enumerate(made_of) if isinstance(made, str)}
+        if saved["longest"]:
+            stems = stems.as_when_saved({saved["terms"][term]: stem for stem, term in word_ids.items()})
         return cls(
             TextSettings(**saved["settings"] | {"stop_words": tuple(saved["settings"]["stop_words"])}),
             Vocabulary(saved["terms"], parts, frequency, saved["documents"], frozenset(saved["bylines"])),
-            Stems(saved["language"], saved["exceptions"], frozenset(saved["negators"])),
-            {made: term for term, made in enumerate(made_of) if isinstance(made, str)},
+            stems,
+            word_ids,
             Boilerplate(np.frombuffer(bytes.fromhex(saved["boilerplate"]), "<u8")),
             saved["longest"],
         )
