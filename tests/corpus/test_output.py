@@ -137,10 +137,15 @@ def test_a_workbook_has_a_sheet_for_each_table_and_a_type_for_each_cell(tmp_path
     row = [1, 1e-12, True, moment, moment.time(), " a < b & c\r\n", None]
     as_text = [2**62 + 1, float("inf"), datetime.date(1850, 1, 2)]
     figures = pl.DataFrame([row + as_text], orient="row")
-    write_workbook({"By a/b": figures, "by a:b": TABLE, "None": TABLE[:0]}, tmp_path / "out.xlsx")
+    write_workbook(
+        {"By a/b": figures, "by a:b": TABLE, "None": TABLE[:0]},
+        tmp_path / "out.xlsx",
+        {"By a/b": {"column_1": "0.0%"}},
+    )
     book = openpyxl.load_workbook(tmp_path / "out.xlsx", read_only=True)
     assert book.sheetnames == ["By a b", "by a b 2", "None"]
     assert list(book.active.values)[1:] == [(*row, *map(str, as_text))]
+    assert book.active["B2"].number_format == "0.0%"
     assert list(book["by a b 2"].values) == [("id", "text"), *TABLE.rows()]
 
 

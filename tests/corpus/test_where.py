@@ -3,6 +3,7 @@ import datetime
 import polars as pl
 import pytest
 
+from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
 
 REVIEWS = pl.DataFrame(
@@ -63,6 +64,12 @@ def test_conditions(read, where, kept):
 def test_a_condition_that_cannot_be_meant_is_refused(read, where, message):
     with pytest.raises(BoxwoodError, match=message):
         read(REVIEWS, where=where)
+
+
+def test_a_corpus_says_which_rows_it_has():
+    assert (
+        open_corpus(REVIEWS, where=["RATING <= 2", "team=billing"]).described == "rating<=2 and team=billing"
+    )
 
 
 def test_what_cannot_be_compared_is_left_out_aloud(read, caplog):

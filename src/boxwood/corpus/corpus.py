@@ -43,6 +43,8 @@ class Corpus:
     text_columns: tuple[str, ...] = ()
     where: tuple[Callable[[pl.DataFrame], pl.Series], ...] = ()
     """Each tells which rows of a frame are wanted."""
+    described: str = ""
+    """The conditions in words, such as "rating<=2 and team=billing"."""
     conventions: Mapping[str, str] = field(default_factory=dict)
     """How the user says that dates and numbers are written: `date_order` and `decimal`."""
     stored: pl.Schema | None = field(default=None, repr=False)

@@ -36,14 +36,14 @@ def filtered(corpus: Corpus, where: Where) -> Corpus:
     else:
         asked = [_parsed(corpus, condition) for condition in ([where] if isinstance(where, str) else where)]
         conditions = [_condition(corpus, *parts) for parts in asked]
+    wanted = " and ".join(f"{name}{sign}{','.join(_listed(value))}" for name, sign, value in asked)
     if not any(reduce(operator.and_, (met(rows) for met in conditions)).any() for rows in _rows(corpus)):
         first = next(_rows(corpus))
         columns = (text_of(cells_of(first, name)) for name in dict.fromkeys(name for name, _, _ in asked))
         values = list(dict.fromkeys(zip(*columns, strict=True)))[:8]
         seen = ", ".join(" and ".join(f"{cell or ''!r:.40}" for cell in row) for row in values)
-        wanted = " and ".join(f"{name}{sign}{value}" for name, sign, value in asked)
         raise BoxwoodError(f"No row has {wanted}. The first rows have: {seen}.")
-    return replace(corpus, where=tuple(conditions))
+    return replace(corpus, where=tuple(conditions), described=wanted)
 
 
 def _rows(corpus: Corpus) -> Iterator[pl.DataFrame]:

@@ -10,7 +10,7 @@ import polars as pl
 
 from boxwood.corpus.cells import MIXED, as_json, json_of, text_of, without_mixed
 from boxwood.corpus.formats import extension
-from boxwood.corpus.xlsx import Choices, write_xlsx
+from boxwood.corpus.xlsx import Choices, Formats, write_xlsx
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, writing
 
@@ -44,12 +44,17 @@ def write_table(frames: Iterable[pl.DataFrame], location: Location, choices: Cho
         write(iter(frames), sink)
 
 
-def write_workbook(sheets: Mapping[str, pl.DataFrame], location: Location) -> None:
-    """Write an Excel workbook with a sheet for each frame, whole or not at all."""
+def write_workbook(
+    sheets: Mapping[str, pl.DataFrame], location: Location, formats: Formats | None = None
+) -> None:
+    """Write an Excel workbook with a sheet for each frame, whole or not at all.
+
+    `formats` gives number formats by sheet and column, as in `{"Topics": {"share": "0.0%"}}`.
+    """
     if extension(str(location)) != ".xlsx":
         raise BoxwoodError(f"Only a workbook holds several tables. End the name {location} in .xlsx.")
     with writing(location) as file:
-        write_xlsx({title: [frame] for title, frame in sheets.items()}, file, {})
+        write_xlsx({title: [frame] for title, frame in sheets.items()}, file, {}, formats or {})
 
 
 def _packing(file: IO[bytes]) -> Any:
@@ -109,7 +114,7 @@ def _parquet(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
 
 
 def _excel(frames: Iterator[pl.DataFrame], file: IO[bytes], choices: Choices | None = None) -> None:
-    write_xlsx({"Sheet1": frames}, file, choices or {})
+    write_xlsx({"Sheet1": frames}, file, choices or {}, {})
 
 
 _WRITERS: dict[str, Callable[[Iterator[pl.DataFrame], Any], None]] = {
