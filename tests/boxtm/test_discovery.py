@@ -1,5 +1,3 @@
-import contextlib
-
 import numpy as np
 import pytest
 import torch
@@ -125,10 +123,13 @@ WORDS = st.sampled_from(
     st.sampled_from([{}, {"leaves": 4}, {"depth": 2}, {"levels": [2, 4]}, {"recipe": "paper", "steps": 3}]),
 )
 def test_any_small_corpus_gives_a_usable_tree_or_a_message(texts, options):
-    with contextlib.suppress(BoxwoodError):
+    try:
         model = BoxTM(**options).fit(texts)
-        assert_usable(model.taxonomy_)
-        assert np.isfinite(model.transform(texts)).all()
+    except BoxwoodError:
+        assert len({frozenset(text.split()) for text in texts if text}) < 4
+        return
+    assert_usable(model.taxonomy_)
+    assert np.isfinite(model.transform(texts)).all()
 
 
 def test_a_handful_of_texts_is_enough():

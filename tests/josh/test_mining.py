@@ -137,6 +137,9 @@ def test_a_tiny_corpus_gives_a_sound_model_or_a_message(world, texts, tree, reci
     try:
         model = world.mine(rows, tree, recipe=recipe)
     except BoxwoodError:
+        named = {*tree, *(name for children in tree.values() for name in children)}
+        are_few = len({frozenset(words) - {"the"} for words in texts} - {frozenset()}) < 4
+        assert are_few or named.isdisjoint(word for words in texts for word in words)
         return
     paths, confidence = world.file(model, rows)
     assert np.isfinite(model.geometry.terms).all()
