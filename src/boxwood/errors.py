@@ -10,7 +10,13 @@ PRINTABLE = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
 
 
 class BoxwoodError(ValueError):
-    """A mistake of the user's. The message names the cause and the remedy."""
+    """A mistake of the user's. The message names the cause and the remedy.
+
+    >>> try:
+    ...     boxwood.load("missing.boxwood")
+    ... except boxwood.BoxwoodError as error:
+    ...     print(error)
+    """
 
 
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:

@@ -15,30 +15,36 @@ SHAKY = 0.5
 
 @dataclass(frozen=True)
 class Topic:
-    """One topic of a `Taxonomy`, such as `model.taxonomy_["billing/refunds"]`."""
+    """One topic of a `Taxonomy`.
+
+    id: 1 or more, and never given to another topic of the same model.
+    parent: The parent's id, or None at the top level.
+    name, path: Such as "refunds" and "billing/refunds". The taxonomy sets the path.
+    terms, weights: Best first; and for each term, the share of the topic's documents that hold it.
+    size, estimated: The documents filed here or below; and whether that is a guess, after an edit without them.
+    seeds, excluded: The user's words and phrases that draw a text to this topic, and that rule it out.
+    code, description: As in the user's codebook.
+    named_by_user: Whether the name stays when the terms change.
+    stability: From 0 to 1, how well a discovered topic comes back in other samples. None if not measured.
+
+    >>> model.taxonomy_["billing/refunds"].terms[:3]
+    ('refund', 'charged twice', 'money back')
+    """
 
     id: int
-    """1 or more, and never given to another topic of the same model."""
     parent: int | None
     name: str
     terms: tuple[str, ...] = ()
-    """Best first."""
     weights: tuple[float, ...] = field(default=(), repr=False)
-    """For each term, the share of the topic's documents that hold it."""
     size: int = 0
-    """The documents filed here or below."""
     estimated: bool = field(default=False, repr=False)
-    """Whether the size is a guess, after an edit made without the documents."""
     seeds: tuple[str, ...] = field(default=(), repr=False)
     code: str = field(default="", repr=False)
     description: str = field(default="", repr=False)
     named_by_user: bool = field(default=False, repr=False)
     path: str = ""
-    """Set by the taxonomy that holds the topic."""
     excluded: tuple[str, ...] = field(default=(), repr=False)
-    """Words and phrases that rule a text out of this topic."""
     stability: float | None = field(default=None, repr=False)
-    """From 0 to 1, how well a discovered topic comes back in other samples of the texts. None if not measured."""
 
     @property
     def shaky(self) -> bool:
@@ -57,7 +63,15 @@ def escape(name: str) -> str:
 
 
 class Taxonomy:
-    """Topics in outline order, without the root. Index it by id, by path, or by a name that only one has."""
+    """Topics in outline order, without the root. Index it by id, by path, or by a name that only one has.
+
+    topics: Each with its parent's id. Siblings keep their order.
+    next_id: The lowest id that a new topic may have.
+    written_ids: In a tree that was exported and read again, the ids beside each topic. Several are a merge.
+
+    >>> [topic.path for topic in model.taxonomy_ if topic.size > 100]
+    ['billing', 'billing/refunds']
+    """
 
     def __init__(
         self,
@@ -66,7 +80,6 @@ class Taxonomy:
         written_ids: Mapping[int, tuple[int, ...]] | None = None,
     ) -> None:
         self.written_ids = written_ids or {}
-        """In a tree that was exported, edited and read again: the ids beside each topic. Several are a merge."""
         given = list(topics)
         if len(given) > MAX_TOPICS:
             raise BoxwoodError(f"A tree can have {MAX_TOPICS:,} topics, and this one has {len(given):,}.")
@@ -128,20 +141,41 @@ class Taxonomy:
         return found[0]
 
     def children(self, parent: int | None = None) -> list[Topic]:
-        """A topic's children, or with no id the top-level topics."""
+        """The topics directly below one.
+
+        parent: Its id. By default, the top-level topics are given.
+
+        >>> tree.children(tree["billing"].id)
+        """
         return [self._by_id[child] for child in self._children.get(parent, [])]
 
     def lineage(self, id: int) -> list[Topic]:
-        """The topics from the top level down to this one."""
+        """The topics from the top level down to one.
+
+        id: Its id.
+
+        >>> [topic.name for topic in tree.lineage(4)]
+        ['billing', 'refunds']
+        """
         topic = self[id]
         return [topic] if topic.parent is None else [*self.lineage(topic.parent), topic]
 
     def subtree(self, id: int) -> list[Topic]:
-        """This topic and all below it, in outline order."""
+        """A topic and all below it, in outline order.
+
+        id: Its id.
+
+        >>> len(tree.subtree(tree["billing"].id))
+        """
         return [self[id], *(below for child in self.children(id) for below in self.subtree(child.id))]
 
     def at_level(self, level: int) -> list[Topic]:
-        """The tree cut at a level: its topics there, and the leaves of the branches that end above it."""
+        """The tree cut at a level: its topics there, and the leaves of the branches that end above it.
+
+        level: 1 for the top.
+
+        >>> {topic.name: topic.size for topic in tree.at_level(1)}
+        """
         return [t for t in self if t.level == level or (t.level < level and t.id not in self._children)]
 
     @property
@@ -157,7 +191,12 @@ class Taxonomy:
         return max((topic.level for topic in self), default=0)
 
     def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Taxonomy":
-        """The tree with new values in some topics' fields, such as `{4: {"name": "space"}}`."""
+        """The tree with new values in some topics' fields.
+
+        changes: For a topic's id, its new fields.
+
+        >>> tree.changed({4: {"name": "space"}})
+        """
         topics = (replace(topic, **changes.get(topic.id, {})) for topic in self)
         return Taxonomy(topics, self.next_id, self.written_ids)
 
