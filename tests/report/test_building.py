@@ -114,6 +114,7 @@ def test_the_workbook_has_the_tables_and_their_notes(model, survey, tmp_path, mo
     drivers = TopicModel(model).findings(survey, mean="rating").drivers
     header, first, *_ = book["Drivers"].values
     assert dict(zip(header, first, strict=True)) == pytest.approx(drivers.row(0, named=True))
+    assert book["Most common"]["F2"].number_format == "0.0%"
     assert any("association" in note for _, note in book["Notes"].values)
 
 

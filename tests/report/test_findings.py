@@ -67,6 +67,10 @@ def test_blanks_non_answers_and_unfiled_texts_are_counted_apart(found, survey):
     assert f"Base: {len(texts):,} texts" in found.notes["base"][0]
 
 
+def test_the_base_says_which_rows_were_chosen(find, survey):
+    assert "texts where rating<=2" in find(survey, where="rating<=2").notes["base"][0]
+
+
 def test_drivers_agree_with_a_calculation_from_the_rows(found, survey):
     rated = survey.drop_nulls("rating")
     ratings, draws = (

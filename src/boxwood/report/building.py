@@ -94,6 +94,7 @@ def _findings_data(found: Findings) -> dict[str, Any]:
         return table.drop("path").with_columns(pl.col(pl.Float64).round_sig_figs(8)).to_dicts()
 
     return {
+        "where": found.where,
         "base": dict(found.base.select("kind", "rows").rows()),
         "common": rows(found.common),
         "changes": rows(found.changes),

@@ -13,7 +13,7 @@ from boxwood.analysis.excerpts import Excerpt
 from boxwood.analysis.findings import notes, tables
 from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums
 from boxwood.analysis.findings.groups import Groups, free_text
-from boxwood.analysis.findings.quotations import quotation
+from boxwood.analysis.findings.quotations import masked, quotation
 from boxwood.analysis.findings.timeline import Timeline, date_reader
 from boxwood.analysis.summary import Gatherer, summarise
 from boxwood.corpus import Corpus, write_workbook
@@ -24,6 +24,7 @@ from boxwood.files import Location
 from boxwood.model import Model
 from boxwood.model.examples import text_keys
 from boxwood.progress import log
+from boxwood.text.masking import mask
 
 TABLES = {
     "common": "Most common",
@@ -95,6 +96,7 @@ class Findings:
     timeline: Timeline | None = field(kw_only=True)
     groups: list[Groups] = field(kw_only=True)
     mean: str | None = field(kw_only=True)
+    where: str = field(kw_only=True)
     passages: dict[int, list[Excerpt]] = field(kw_only=True)
     """Each topic's typical texts, with their contacts masked."""
     also: list[pl.DataFrame] = field(kw_only=True)
@@ -122,7 +124,16 @@ class Findings:
         """Write an Excel workbook, with a sheet for each table and one of notes."""
         about = [(TABLES[name], note) for name, said in self.notes.items() for note in said]
         sheets = {TABLES[name]: table for name, table in self.tables().items()}
-        write_workbook(sheets | {"Notes": pl.DataFrame(about, ["sheet", "note"], orient="row")}, location)
+        formats = {
+            TABLES[name]: {
+                column: "0.0E+00" if column == "p_value" else "0.000" if name == "drivers" else "0.0%"
+                for column, kind in table.schema.items()
+                if kind == pl.Float64
+            }
+            for name, table in self.tables().items()
+        }
+        sheets["Notes"] = pl.DataFrame(about, ["sheet", "note"], orient="row")
+        write_workbook(sheets, location, formats)
 
 
 def findings(
@@ -162,7 +173,7 @@ def findings(
 
     topics = tables.topic_rows(model.taxonomy)
     typical = summary.texts.get("typical", {})
-    passages = {id: [text.masked() for text in found] for id, found in typical.items()}
+    passages = {id: list(map(masked, found)) for id, found in typical.items()}
     quoted = {id: quotation(found) for id, found in passages.items()}
     common = tables.common(topics, kinds, next(iter(summary.counts), None))
     if texts:
@@ -174,8 +185,9 @@ def findings(
         common = common.with_columns(quotation=pl.Series(words, dtype=pl.String), text_key=key)
     changes = tables.changes(topics, timeline) if timeline else None
     drivers = tables.drivers(topics, *_ratings(rows, places, ratings.column)) if ratings else None
+    where = mask(corpus.described)
     said = {
-        "base": notes.base(kinds, asked.multi),
+        "base": notes.base(kinds, where, asked.multi),
         "common": notes.common(audited=asked.audit is not None),
         "changes": notes.changes(timeline, changes is not None) if timeline else dates.trouble,
         "periods": notes.periods(timeline) if timeline else [],
@@ -193,6 +205,7 @@ def findings(
         timeline=timeline,
         groups=groups,
         mean=ratings.column if ratings else None,
+        where=where,
         passages=passages,
         also=summary.also[:-1],
     )

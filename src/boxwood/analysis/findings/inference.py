@@ -1,7 +1,8 @@
-"""Tests and intervals for many topics at once. `scipy.stats` would take longer to import than a report to make."""
+"""Tests and intervals for many topics at once. SciPy is slow to import, and is kept to the t distribution."""
+
+from math import lgamma
 
 import numpy as np
-from scipy.special import gammaln, stdtr, stdtrit
 
 from boxwood.analysis.intervals import wilson
 from boxwood.arrays import Bools, Floats, Ints
@@ -45,13 +46,19 @@ def newcombe(a: Ints, n: Ints, b: Ints, m: Ints) -> tuple[Floats, Floats]:
 
 def t_margin(variance: Floats, freedom: Floats) -> Floats:
     """Half the width of a 95% interval, for an estimate with this variance."""
+    from scipy.special import stdtrit
+
     return stdtrit(freedom, 0.975) * np.sqrt(variance)
 
 
 def t_test(estimate: Floats, variance: Floats, freedom: Floats) -> Floats:
     """The two-sided p-value that an estimate is of zero."""
+    from scipy.special import stdtr
+
     return 2 * stdtr(freedom, -np.abs(estimate) / np.sqrt(variance))
 
 
 def _log_choose(n: Floats, k: Floats) -> Floats:
-    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+    distinct, places = np.unique([n, k, n - k], return_inverse=True)
+    whole, chosen, left = np.array([lgamma(count + 1) for count in distinct])[places]
+    return whole - chosen - left

@@ -15,9 +15,9 @@ _TESTED = (
 )
 
 
-def base(kinds: Crosstab, multi: bool) -> list[str]:
+def base(kinds: Crosstab, where: str, multi: bool) -> list[str]:
     filed, unfiled, non_answers, blank = kinds.counts[ALL].tolist()
-    said = f"Base: {_counted(filed + unfiled, 'text')}"
+    said = f"Base: {_counted(filed + unfiled, 'text')}" + f" where {where}" * bool(where)
     said += f", including {unfiled:,} that {'fits' if unfiled == 1 else 'fit'} no topic." if unfiled else "."
     if apart := [_counted(n, kind) for n, kind in ((non_answers, "non-answer"), (blank, "blank")) if n]:
         said += f" It leaves out {' and '.join(apart)}."

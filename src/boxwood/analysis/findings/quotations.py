@@ -1,7 +1,8 @@
-"""One quotation for a topic, out of its typical texts."""
+"""A topic's typical texts as others may see them, and one quotation out of those."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from boxwood.analysis.excerpts import Excerpt
 
@@ -9,6 +10,12 @@ SHORTEST, LONGEST = 30, 200
 """In characters. A shorter quotation says no more than the topic's name."""
 # The full stop after a lone letter is an initial's.
 _SENTENCE = re.compile(r"[^\s.!?。！？].*?(?:(?<!\b\w)[.!?]+(?=\s|$)|[。！？]|$)", re.MULTILINE)
+
+
+def masked(text: Excerpt) -> Excerpt:
+    """The text without its contacts. A long one is only kept to well past any passage with its marked terms."""
+    end = max((end for _, end in text.spans), default=0) + 4 * LONGEST
+    return replace(text, text=text.text[:end] + "…" * (len(text.text) > end)).masked()
 
 
 def quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:

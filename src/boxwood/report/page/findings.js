@@ -103,7 +103,7 @@ export function showFindings(host, report, hooks = {}) {
       "article",
       { class: "findings" },
       report.title && html("h2", { class: "report-title" }, words(report.title)),
-      baseStrip(findings.base),
+      baseStrip(findings),
       html(
         "ul",
         { class: "headlines", "aria-label": "In brief" },
@@ -135,7 +135,7 @@ function section({ question, parts, excuse }) {
 }
 
 /** All the rows, by kind. */
-function baseStrip(base) {
+function baseStrip({ base, where }) {
   const rows = sum(Object.values(base));
   const kinds = Object.entries(base).filter(([, n]) => n);
   const texts = base.filed + base.unfiled;
@@ -143,7 +143,7 @@ function baseStrip(base) {
   return html(
     "div",
     { class: "base" },
-    html("p", {}, `${number(rows)} ${texts < rows ? "rows" : "texts"} in all.${apart}`),
+    html("p", {}, `${number(rows)} ${texts < rows ? "rows" : "texts"} ${where ? `where ${where}` : "in all"}.${apart}`),
     html(
       "div",
       { class: "strip", "aria-hidden": "true" },
