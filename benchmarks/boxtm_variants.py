@@ -30,7 +30,7 @@ POINTS = {f"boxtm.{module}.log_containment": dot_product for module in ("objecti
     "boxtm.paper.clusters_of": clusters_of_points,
     "boxtm.paper.decided": lambda leaves, _: np.ones(leaves.shape[2], bool),
     "boxtm.objective.side_penalty": lambda points: (0.0, 0 * points),
-    "boxtm.objective.word_constraint": lambda points, _: (0.0, 0 * points),
+    "boxtm.objective.word_constraint": lambda words, givens, _: (0.0, 0 * words, 0 * givens),
     "boxtm.objective.topic_constraint": lambda children, parents, _: (0.0, 0 * children, 0 * parents),
 }
 

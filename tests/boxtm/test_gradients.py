@@ -1,6 +1,6 @@
 """Every hand-written gradient, against the paper's formulas under PyTorch's autograd in double precision."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from torch.nn.functional import relu, softplus
 
-from boxwood.boxtm import objective
+from boxwood.boxtm import objective, tensors
 from boxwood.boxtm.adam import Adam
 from boxwood.boxtm.backend import backend_for
 from boxwood.boxtm.boxes import log_affinity, within_bounds
@@ -19,6 +19,7 @@ from boxwood.boxtm.hierarchy import spans
 from boxwood.boxtm.warm import mixture_loss
 
 BETA = 0.1
+GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
 
 
 def volume(lower, upper):
@@ -49,15 +50,14 @@ def variable(array):
 
 
 def assert_close(found, expected):
-    expected = expected.detach().numpy()
-    np.testing.assert_allclose(np.asarray(found), expected, rtol=1e-3, atol=2e-4 * np.abs(expected).max())
+    found, expected = (torch.as_tensor(array).detach().cpu().numpy() for array in (found, expected))
+    np.testing.assert_allclose(found, expected, rtol=1e-3, atol=2e-4 * np.abs(expected).max())
 
 
-@pytest.fixture(params=["cpu", "cpu:0"])
+@pytest.fixture(params=["cpu", "cpu:0", GPU])
 def backend(request):
-    """Numba's kernels, and PyTorch's tensors. Compiling those takes long, so one test alone does it."""
-    with torch.compiler.set_stance("force_eager"):
-        yield backend_for(request.param)
+    """Numba's kernels, and PyTorch's tensors."""
+    return backend_for(request.param)
 
 
 @settings(max_examples=15)
@@ -75,24 +75,29 @@ def test_the_kernel_at_any_shape(dimensions, topics, words, seed):
         assert_close(gradient, corner.grad)
 
 
-def test_compiled_tensors_agree_with_the_kernel():
-    rng = np.random.default_rng(0)
-    left, right, upstream = boxes(rng, 20, 7), boxes(rng, 20, 300), rng.random((7, 300), dtype=np.float32)
-    value, backward = log_affinity(left, right)
-    fused, fused_backward = log_affinity(torch.tensor(left), torch.tensor(right))
-    assert_close(value, fused)
-    for gradient, expected in zip(backward(upstream), fused_backward(torch.tensor(upstream)), strict=True):
-        assert_close(gradient, expected)
+@pytest.mark.parametrize("device", ["cpu:0", GPU])
+def test_tensors_agree_with_the_kernel_at_many_shapes_in_one_process(device, monkeypatch):
+    """Sizes of 1, and equal sizes, would each be compiled anew. Compiling takes long, so a CPU does it once."""
+    monkeypatch.setattr(tensors, "FUSED_FROM", 40_000 if device == "cpu:0" else 0)
+    rng, backend = np.random.default_rng(0), backend_for(device)
+    for dimensions, topics, words in [(20, 7, 300), *product([1, 4], [1, 4, 9], [1, 4, 9])]:
+        left, right = boxes(rng, dimensions, topics), boxes(rng, dimensions, words)
+        upstream = rng.random((topics, words), dtype=np.float32)
+        value, backward = log_affinity(left, right)
+        fused, fused_backward = log_affinity(backend.array(left), backend.array(right))
+        assert_close(value, fused)
+        for pair in zip(backward(upstream), fused_backward(backend.array(upstream)), strict=True):
+            assert_close(*pair)
 
 
 def test_the_papers_loss(backend):
     rng, sizes, terms, n = np.random.default_rng(1), [6, 3, 2], 40, 12
     start = new_encoder(terms, 8, 6, rng) | {"words": boxes(rng, 5, terms), "topics": boxes(rng, 5, 11)}
     documents = rng.random((n, terms), dtype=np.float32) * (rng.random((n, terms)) < 0.2)
-    noise, words = rng.standard_normal((n, 6), dtype=np.float32), rng.permutation(terms)[:9]
-    conditional = rng.random((9, 9), dtype=np.float32) * (rng.random((9, 9)) < 0.5)
+    noise, words, givens = rng.standard_normal((n, 6), dtype=np.float32), np.arange(9), np.arange(5, 13)
+    conditional = rng.random((9, 8), dtype=np.float32) * (rng.random((9, 8)) < 0.5)
     batch = objective.Minibatch(
-        backend.sparse(csr_array(documents)), *map(backend.array, (noise, words, conditional))
+        backend.sparse(csr_array(documents)), *map(backend.array, (noise, words, givens, conditional))
     )
     parameters = {name: backend.array(array) for name, array in start.items()}
     loss, gradients = objective.paper_loss(parameters, sizes, batch, 3.0, 0.2)
@@ -115,7 +120,7 @@ def test_the_papers_loss(backend):
             expected = expected + 0.2 * nesting(level, above, torch.eye(theta.shape[1])[theta.argmax(1)])
     ranked = containment(p["topics"], p["words"]).sort(1).values
     expected = expected + 0.05 * relu(10 + ranked[:, :5].mean(1) - ranked[:, -5:].mean(1)).mean()
-    pairs = containment(p["words"][..., words], p["words"][..., words])[given_pairs > 0]
+    pairs = containment(p["words"][..., words], p["words"][..., givens])[given_pairs > 0]
     expected = expected - 3 * (given_pairs[given_pairs > 0] / given_pairs.sum() * pairs.log_softmax(0)).sum()
     expected = (
         expected + p["words"].diff(dim=0).square().mean() + 0.5 * p["topics"].diff(dim=0).square().mean()

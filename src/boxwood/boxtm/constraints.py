@@ -10,15 +10,14 @@ KEYWORDS = 5
 KEYWORD_MARGIN = 10.0
 
 
-def word_constraint(words: Array, conditional: Array) -> tuple[Array, Array]:
-    """Equation (14), over those pairs of a batch of words that co-occur. `conditional[i, j]` is `P(wi | wj)`."""
+def word_constraint(words: Array, givens: Array, conditional: Array) -> tuple[Array, Array, Array]:
+    """Equation (14), over the pairs that co-occur. `conditional[i, j]` is `P(words[i] | givens[j])`."""
     xp = backend_of(words).xp
-    containment, backward = log_containment(words, words)
+    containment, backward = log_containment(words, givens)
     scores = xp.reshape(xp.where(conditional > 0, containment, -1e4), (-1,))
     target = xp.reshape(conditional, (-1,)) / (xp.sum(conditional) + 1e-20)
     loss, gradient = cross_entropy(target, scores, axis=0)
-    to_left, to_right = backward(xp.reshape(gradient, containment.shape))
-    return loss, to_left + to_right
+    return loss, *backward(xp.reshape(gradient, containment.shape))
 
 
 def topic_constraint(children: Array, parents: Array, links: Array) -> tuple[Array, Array, Array]:

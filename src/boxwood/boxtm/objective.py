@@ -22,9 +22,10 @@ class Minibatch:
     """TF-IDF: both what the encoder reads and what each level must reconstruct."""
     noise: Array
     words: Array
-    """The ids of some distinct words."""
+    givens: Array
+    """Two sets of ids, whose pairs the word constraint sees."""
     conditional: Array
-    """`P(wi | wj)` for those words."""
+    """Words × givens: the probability of the one given the other."""
 
 
 def paper_loss(
@@ -78,8 +79,11 @@ def paper_loss(
         to_topics[..., levels[k]] += to_children + topic_weight * pull_children
         to_topics[..., levels[k + 1]] += to_parents + topic_weight * pull_parents
 
-    scope, to_batch = word_constraint(xp.take(words, batch.words, axis=2), batch.conditional)
-    to_words[..., batch.words] += word_weight * to_batch
+    scope, to_rows, to_givens = word_constraint(
+        words[..., batch.words], words[..., batch.givens], batch.conditional
+    )
+    to_words[..., batch.words] += word_weight * to_rows
+    to_words[..., batch.givens] += word_weight * to_givens
     (word_sides, shrink_words), (topic_sides, shrink_topics) = side_penalty(words), side_penalty(topics)
     loss = loss + word_weight * scope + WORD_SIDE_WEIGHT * word_sides + TOPIC_SIDE_WEIGHT * topic_sides
     return loss, {

@@ -1,7 +1,8 @@
 """The paper's recipe: Algorithm 1, from random boxes."""
 
 from collections.abc import Iterator
-from itertools import cycle, pairwise
+from itertools import pairwise
+from math import ceil, isqrt
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,7 +26,8 @@ from boxwood.progress import track
 STEPS = 2000
 DIMENSIONS = 50
 RECLUSTERINGS = 20
-WORD_BATCH = 128
+SMALLEST_GROUP = 32
+"""Words on each side of the word constraint's batch. Their pairs are as many as the authors' largest batch."""
 
 
 def train_as_published(
@@ -47,7 +49,7 @@ def train_as_published(
     for step in track(range(steps), "Training boxes", steps):
         if step in reclusterings:
             topics, words = (backend.host(parameters[name]) for name in ("topics", "words"))
-            levels = _build_levels(topics[..., :leaves], words, settings)
+            levels = build_levels(topics[..., :leaves], words, settings)
             sizes, parameters["topics"] = (
                 [t.shape[2] for t in levels],
                 backend.array(np.concatenate(levels, axis=2)),
@@ -68,15 +70,17 @@ def sharpened(topics: Floats, words: Floats) -> Floats:
     return phi * (variation(phi, axis=0) + 1e-12)
 
 
-def _build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floats]:
+def build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floats]:
+    """Section 4.2. Affinity propagation chooses each level's size, unless the settings do."""
     levels, depth = [leaves], len(settings.levels) if settings.levels else settings.depth
-    # At a fixed depth the preference is searched for. The median often leaves too few topics for the next level.
-    sizes = iter(settings.sizes_above(leaves.shape[2]) if depth else [])
+    planned = settings.sizes_above(leaves.shape[2])
     while len(levels) < (depth or MAX_LEVELS) and levels[-1].shape[2] > (2 if depth else SMALL_LEVEL):
-        wide = widened(levels[-1], words, sharpened(levels[-1], words))
-        clusters = clusters_of(wide, next(sizes, None))
-        if not 0 < clusters.max() < len(clusters) - 1:
-            clusters = clusters_of(wide, max(2, len(clusters) // 3))
+        wide = widened(levels[-1], words, log_containment(levels[-1], words)[0])
+        clusters = clusters_of(wide, planned[len(levels) - 1] if settings.levels else None)
+        # A level needs room for those still to come, and must be smaller than the one below.
+        fewest = min(2 ** (depth - len(levels)), planned[len(levels) - 1]) if depth else 2
+        if not fewest <= clusters.max() + 1 < len(clusters):
+            clusters = clusters_of(wide, min(fewest, len(clusters) - 1))
         levels.append(soft_union(wide, clusters))
     return levels
 
@@ -104,23 +108,27 @@ def _minibatches(
     """For ever. The documents come in random order, so they are cut once, and stay on the device."""
     count = documents.shape[0]
     parts = [backend.sparse(documents[rows]) for rows in blocks(count, -(-count // -(-count // size)))]
-    word_batches = cycle(_word_batches(documents, backend, rng))
+    pairs = word_pairs(documents, rng)
     while True:
         for part in rng.permutation(len(parts)):
             noise = rng.standard_normal((parts[part].shape[0], leaves), dtype=np.float32)
-            yield Minibatch(parts[part], backend.array(noise), *next(word_batches))
+            yield Minibatch(parts[part], *map(backend.array, (noise, *next(pairs))))
 
 
-def _word_batches(
-    documents: csr_array, backend: Backend, rng: np.random.Generator
-) -> Iterator[tuple[Array, Array]]:
-    """Random sets of words with `P(wi | wj) = Xij / Xj`, where `X` counts the documents that hold both."""
+def word_pairs(documents: csr_array, rng: np.random.Generator) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """For ever: two sets of words, and `P(wi | wj) = Xij / Xj`, where `X` counts the documents that hold both.
+
+    Each pass shuffles the vocabulary into groups and takes every pair of groups, so it sees every pair of
+    words once. A run of `STEPS` steps makes a whole pass.
+    """
     holders = (documents.T > 0).astype(np.float32).tocsr()
-    partners = holders @ (np.diff(documents.indptr) - 1)
-    for _ in range(8):
-        order: Ints = rng.permutation(len(partners))
-        for part in blocks(len(order), WORD_BATCH):
-            together = (holders[order[part]] @ holders[order[part]].T).toarray()
-            np.fill_diagonal(together, 0)
-            conditional = together / np.maximum(partners[order[part]], 1)
-            yield backend.array(order[part]), backend.array(conditional.astype(np.float32))
+    partners = np.maximum(holders @ (np.diff(documents.indptr) - 1), 1).astype(np.float32)
+    count = min(isqrt(STEPS), ceil(len(partners) / SMALLEST_GROUP))
+    while True:
+        groups = np.array_split(rng.permutation(len(partners)), count)
+        rows = [holders[group] for group in groups]
+        for pair in rng.permutation(count * count):
+            i, j = divmod(pair, count)
+            together = (rows[i] @ rows[j].T).toarray()
+            together[groups[i][:, None] == groups[j]] = 0
+            yield groups[i], groups[j], together / partners[groups[j]]

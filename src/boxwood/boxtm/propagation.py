@@ -1,51 +1,48 @@
-"""Affinity propagation (Frey and Dueck, 2007). scikit-learn's is slow to import, and cannot aim at a count."""
+"""Affinity propagation (Frey and Dueck, 2007), which can also aim at a number of clusters."""
+
+import warnings
 
 import numpy as np
 
 from boxwood.arrays import Floats, Ints
 
-DAMPING = 0.7
-ROUNDS = 80
+BISECTIONS = 16
 
 
 def affinity_propagation(similarity: Floats, count: int | None = None) -> Ints:
     """Each item's cluster, where `similarity[i, j]` says how well `j` would stand for `i`.
 
-    The preference is the median similarity, or else is searched for so as to give `count` clusters.
+    The preference is the median similarity or, given a `count`, is found by bisection. Where none gives
+    that many clusters exactly, the largest of the next number up are kept.
     """
     if count is None:
-        evidence = _evidence(similarity, float(np.median(similarity)))
-        count = max(int(np.sum(evidence > 0)), 1)
+        exemplars = _exemplars(similarity, float(np.median(similarity)))
     else:
+        exemplars = np.arange(len(similarity))
         low, high = similarity.min() - len(similarity) * np.ptp(similarity), similarity.max()
-        for _ in range(16):
-            evidence = _evidence(similarity, preference := (low + high) / 2)
-            if (found := np.sum(evidence > 0)) == count:
+        for _ in range(BISECTIONS):
+            if len(exemplars) == count:
                 break
-            low, high = (low, preference) if found > count else (preference, high)
-    exemplars = np.argsort(-evidence, kind="stable")[:count]
+            found = _exemplars(similarity, preference := (low + high) / 2)
+            if len(found) < count:
+                low = preference
+            else:
+                high, exemplars = preference, min(found, exemplars, key=len)
+        sizes = np.bincount(_nearest(similarity, exemplars))
+        exemplars = exemplars[np.argsort(-sizes, kind="stable")[:count]]
+    return _nearest(similarity, exemplars)
+
+
+def _exemplars(similarity: Floats, preference: float) -> Ints:
+    """At least one. Messages that have not settled still name usable exemplars, so that is no cause to warn."""
+    from sklearn import cluster
+
+    with warnings.catch_warnings(action="ignore"):
+        found, _ = cluster.affinity_propagation(similarity, preference=preference, random_state=0)
+    return np.asarray(found) if len(found) else similarity.sum(axis=0).argmax(keepdims=True)
+
+
+def _nearest(similarity: Floats, exemplars: Ints) -> Ints:
     clusters = similarity[:, exemplars].argmax(axis=1)
-    clusters[exemplars] = np.arange(count)
+    clusters[exemplars] = np.arange(len(exemplars))
     return clusters
-
-
-def _evidence(similarity: Floats, preference: float) -> Floats:
-    """For each item, a number that is positive if it should be an exemplar."""
-    similarity, items = similarity.copy(), np.arange(len(similarity))
-    similarity[items, items] = preference
-    responsibility, availability = np.zeros_like(similarity), np.zeros_like(similarity)
-    for _ in range(ROUNDS):
-        offers = availability + similarity
-        best = offers.argmax(axis=1)
-        fresh = similarity - offers[items, best, None]
-        offers[items, best] = -np.inf
-        fresh[items, best] = similarity[items, best] - offers.max(axis=1)
-        responsibility += (1 - DAMPING) * (fresh - responsibility)
-
-        support = np.maximum(responsibility, 0)
-        support[items, items] = responsibility[items, items]
-        from_others = support.sum(axis=0) - support
-        fresh = np.minimum(from_others, 0)
-        fresh[items, items] = from_others[items, items]
-        availability += (1 - DAMPING) * (fresh - availability)
-    return (availability + responsibility)[items, items]

@@ -17,6 +17,23 @@ from boxwood.arrays import Floats
 from boxwood.boxtm import kernels
 
 C, TEMPERATURE = float(kernels.C), kernels.TEMPERATURE
+FUSED_FROM = 1 << 24
+"""Elements of that tensor from which fusing repays the compiling."""
+
+
+def _fused(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """A function of two sets of boxes, compiled where they are many.
+
+    PyTorch compiles anew for sizes that are 1 or equal, and for other strides, and gives up after eight
+    times. Small and contiguous arguments keep it well short of that, and past it the function runs unfused.
+    """
+    compiled = torch.compile(function, dynamic=True)
+
+    def run(left: Tensor, right: Tensor, *rest: Tensor) -> Tensor:
+        chosen = compiled if left[0].numel() * right.shape[2] >= FUSED_FROM else function
+        return chosen(*(tensor.contiguous() for tensor in (left, right, *rest)))
+
+    return run
 
 
 def _sums(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
@@ -24,24 +41,18 @@ def _sums(left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
     return left[0, :, :, None] + right[0, :, None, :], left[1, :, :, None] + right[1, :, None, :]
 
 
-@torch.compile(dynamic=True, fullgraph=True)
+@_fused
 def _overlaps(left: Tensor, right: Tensor) -> Tensor:
     a, b = _sums(left, right)
     return torch.log(TEMPERATURE * torch.log1p(C / (a * b))).sum(0)
 
 
-@torch.compile(dynamic=True, fullgraph=True)
+@_fused
 def _to_left(left: Tensor, right: Tensor, gradient: Tensor) -> Tensor:
     """The gradient of the left corners. Swapping the arguments gives the right's, with nothing stored."""
     a, b = _sums(left, right)
     slope = gradient * (C / TEMPERATURE) / (torch.log1p(C / (a * b)) * (a * b + C))
     return torch.stack([-left[0] * (slope / a).sum(2), left[1] * (slope / b).sum(2)])
-
-
-@torch.compile(dynamic=True, fullgraph=True)
-def _likelihood(target: Tensor, predicted: Tensor) -> tuple[Tensor, Tensor]:
-    predicted = predicted + 1e-20
-    return (target * torch.log(predicted)).sum(), target / predicted
 
 
 class Tensors:
@@ -66,9 +77,7 @@ class Tensors:
         self, left: Tensor, right: Tensor
     ) -> tuple[Tensor, Callable[[Tensor], tuple[Tensor, Tensor]]]:
         def backward(gradient: Tensor) -> tuple[Tensor, Tensor]:
-            return _to_left(left, right, gradient.contiguous()), _to_left(
-                right, left, gradient.T.contiguous()
-            )
+            return _to_left(left, right, gradient), _to_left(right, left, gradient.T)
 
         return _overlaps(left, right), backward
 
@@ -79,4 +88,5 @@ class Tensors:
         return sparse.to_dense().T @ dense
 
     def likelihood(self, target: Tensor, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
-        return _likelihood(target.to_dense(), left @ right.T)
+        target, predicted = target.to_dense(), left @ right.T + 1e-20
+        return (target * torch.log(predicted)).sum(), target / predicted
