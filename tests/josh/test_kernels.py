@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.stats import vonmises_fisher
 
+from boxwood import parallel
 from boxwood.arrays import unit
-from boxwood.josh import kernels, vmf
+from boxwood.josh import Settings, embedding, kernels, vmf
+from boxwood.text import Documents
 
 SEEDS = st.integers(0, 10**6)
 
@@ -121,3 +123,28 @@ def test_the_concentration_is_recovered_from_a_sample():
     centre = np.eye(50)[0]
     drawn = vonmises_fisher(centre, 80, seed=0).rvs(2000)
     assert vmf.concentration((drawn @ centre).mean(), 50) == pytest.approx(80, rel=0.03)
+
+
+@pytest.mark.parametrize("lengths", [[3, 0, 0, 5], [20_000, 0, 7, 300, 0], [40] * 9000])
+def test_the_papers_batches_cover_each_term_once_and_fit_their_buffer(lengths):
+    rng, offsets = np.random.default_rng(0), np.cumsum([0, *lengths])
+    documents = Documents(rng.integers(50, size=offsets[-1], dtype=np.int32), offsets, 50)
+    options = Settings(recipe="paper", subsampling=1)
+    text = embedding._TextObjective(points(rng, 100), documents, points(rng, len(lengths)), options, rng)
+    runs = [positions for _, _, positions in text.batches(1)]
+    assert [0, *(run.stop for run in runs)] == [*(run.start for run in runs), offsets[-1]]
+    assert max(run.stop - run.start for run in runs) * text.slots <= len(text.gradients)
+
+
+def test_a_batch_gives_the_same_vectors_however_it_is_shared_out(monkeypatch):
+    def trained(cores):
+        monkeypatch.setattr(parallel, "available_cores", lambda: cores)
+        rng, offsets = np.random.default_rng(0), np.cumsum([0, 50, 0, 3000, *[9] * 200, 0])
+        documents = Documents(rng.integers(50, size=offsets[-1], dtype=np.int32), offsets, 50)
+        table, vectors = points(rng, 100), points(rng, len(documents))
+        text = embedding._TextObjective(table, documents, vectors, Settings(), rng)
+        with parallel.threads(cores):
+            assert 0 < text.step(documents, slice(20, 4100), np.float32(0.025)) < 1
+        return np.concatenate([table, vectors])
+
+    assert np.array_equal(trained(1), trained(3))

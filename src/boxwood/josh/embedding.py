@@ -19,11 +19,13 @@ from boxwood.text import Documents
 
 ROUNDS, TEXT_ONLY_ROUNDS = 10, 2
 """Training is cut into rounds. Each after the first few begins with an E-step, which takes one more term."""
-BATCH, BLOCK = 8192, 1024
-"""Terms whose gradients are all worked out before any is applied, and those that one thread takes."""
+BATCH = 4096
+"""Terms whose gradients are all worked out before any is applied. Those of many more would not stay in the cache."""
 FEWEST_BATCHES = 64
+SMALLEST_SHARE = 1024
+"""Terms of a batch that are worth a thread."""
 LONGEST = 256
-"""A longer document is thinned to about this many terms in each epoch, so that none dominates."""
+"""The default recipe thins a longer document to about this many terms in each epoch, so that none dominates."""
 NOISE_POWER, NOISE_TABLE = 0.75, 1 << 18
 RIVALS = 32
 """A category is held apart from its nearest siblings only, so that a wide tree costs no more than a deep one."""
@@ -50,12 +52,12 @@ def train(
     text, tree = _TextObjective(table, documents, vectors, settings, rng), _TreeObjective(table, categories)
     epochs = settings.epochs_for(len(documents.terms))
     missed, seen, begun = np.zeros(ROUNDS), np.zeros(ROUNDS), -1
-    for done, batch in track(text.batches(epochs), "Training", None):
+    for done, thinned, positions in track(text.batches(epochs), "Training", None):
         round, rate = int(done * ROUNDS), settings.learning_rate * max(1 - done, 0.02)
         if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_step and len(tree.live):
             tree.retrieve(round - TEXT_ONLY_ROUNDS)
             begun = round
-        missed[round] += text.step(*batch, np.float32(rate))
+        missed[round] += text.step(thinned, positions, np.float32(rate))
         seen[round] += 1
         if begun >= 0:
             tree.step(settings.intra_margin, rate * settings.tree_step)
@@ -86,49 +88,51 @@ class _TextObjective:
         noise = np.cumsum(counts**NOISE_POWER)
         self.noise = np.searchsorted(noise, (np.arange(NOISE_TABLE) + 0.5) * noise[-1] / NOISE_TABLE)
         self.noise = self.noise.astype(np.int32)
-        self.gradients = np.empty(((BATCH + 2 * LONGEST) * self.slots, table.shape[1]), np.float32)
+        self.longest = np.inf if settings.as_published else LONGEST
+        self.gradients = np.empty(((BATCH + LONGEST) * self.slots, table.shape[1]), np.float32)
 
-    def batches(self, epochs: float) -> Iterator[tuple[float, tuple[Documents, int, int]]]:
-        """The share of training that is done, then a thinned copy of the documents and a range of them."""
+    def batches(self, epochs: float) -> Iterator[tuple[float, Documents, slice]]:
+        """The share of training that is done, a thinned copy of the documents, and a run of its positions."""
         lengths = np.diff(self.documents.offsets)
-        thinning = np.minimum(LONGEST / np.maximum(lengths, 1), 1).astype(np.float32)
+        thinning = np.minimum(self.longest / np.maximum(lengths, 1), 1).astype(np.float32)
+        chances = self.kept.take(self.documents.terms) * np.repeat(thinning, lengths)
         for epoch in range(ceil(epochs)):
-            chances = self.kept[self.documents.terms] * np.repeat(thinning, lengths)
             thinned = self.documents.only(self.rng.random(len(chances), np.float32) < chances)
-            size = min(BATCH, 1 + len(thinned.terms) // FEWEST_BATCHES)
-            for first, last in _ranges(thinned.offsets, size):
-                if (done := (epoch + first / len(thinned)) / epochs) < 1:
-                    yield done, (thinned, first, last)
+            total = len(thinned.terms)
+            marks = np.append(np.arange(0, total, min(BATCH, 1 + total // FEWEST_BATCHES)), total)
+            # A batch runs on to the end of its last document, unless that is far off.
+            cuts = np.minimum(thinned.offsets[thinned.offsets.searchsorted(marks)], marks + LONGEST)
+            for start, stop in pairwise(np.unique(cuts).tolist()):
+                if (done := (epoch + start / total) / epochs) < 1:
+                    yield done, thinned, slice(start, stop)
 
-    def step(self, documents: Documents, first: int, last: int, rate: np.float32) -> float:
-        """Train on these documents. Returns the share of sampled words that missed the margin."""
-        offsets = documents.offsets[first : last + 1] - documents.offsets[first]
-        terms = documents.terms[documents.offsets[first] : documents.offsets[last]]
+    def step(self, documents: Documents, positions: slice, rate: np.float32) -> float:
+        """Train on these terms. Returns the share of sampled words that missed the margin."""
+        terms = documents.terms[positions]
+        first, last = documents.offsets.searchsorted([positions.start, positions.stop - 1], "right") - 1
+        offsets = (documents.offsets[first : last + 2] - positions.start).clip(0, len(terms))
+        vectors = self.vectors[first : last + 1]
         rows = np.empty((len(terms), self.slots), np.int32)
         rows[:, 0], rows[:, 1] = terms + documents.n_terms, terms
-        rows[:, 2:] = self.noise[self.rng.integers(NOISE_TABLE, size=(len(terms), self.slots - 2))]
+        rows[:, 2:] = self.noise.take(self.rng.integers(NOISE_TABLE, size=(len(terms), self.slots - 2)))
         reach = self.rng.integers(1, self.window + 1, len(terms), np.int32)
-        blocks, lanes = _ranges(offsets, BLOCK), min(parallel.available_cores(), 1 + len(terms) // BLOCK)
+        # Neither phase depends on how its work is shared out, so the shares can follow the number of cores.
+        lanes = min(parallel.available_cores(), ceil(len(terms) / SMALLEST_SHARE))
+        cuts = offsets.searchsorted(np.arange(lanes + 1) * len(terms) // lanes)
 
-        def differentiate(block: slice) -> None:
-            start, stop = blocks[block.start]
-            vectors, bounds = self.vectors[first + start : first + stop], offsets[start : stop + 1]
+        def differentiate(lane: slice) -> None:
+            start, stop = cuts[lane.start], cuts[lane.stop]
+            share = vectors[start:stop], offsets[start : stop + 1]
             kernels.text_gradients(
-                self.table, vectors, bounds, reach, self.window, rows, self.gradients, self.margin, rate
+                self.table, *share, reach, self.window, rows, self.gradients, self.margin, rate
             )
 
         def apply(lane: slice) -> None:
             kernels.ascend(self.table, rows.ravel(), self.gradients, rate, lane.start, lanes)
 
-        parallel.each(differentiate, len(blocks), 1)
+        parallel.each(differentiate, lanes, 1)
         parallel.each(apply, lanes, 1)
-        return float((rows[:, 2:] >= 0).mean())
-
-
-def _ranges(offsets: Ints, size: int) -> list[tuple[int, int]]:
-    """Runs of documents of about `size` terms. No run is without terms."""
-    cuts = np.unique(np.searchsorted(offsets, [*range(0, offsets[-1], size), offsets[-1]]))
-    return list(pairwise(cuts.tolist()))
+        return np.count_nonzero(rows[:, 2:] >= 0) / rows[:, 2:].size
 
 
 class _TreeObjective:

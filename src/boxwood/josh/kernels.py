@@ -6,10 +6,13 @@ Every word, context and category is a row of one table of unit vectors.
 import numpy as np
 
 from boxwood.arrays import Floats, Ints
-from boxwood.numeric.jit import inline, kernel
+from boxwood.numeric.jit import inline, kernel, prefetch
 
 BOLDEST = 2.0
 """The longest step of `insist`, so that one mistaken label does little harm."""
+AHEAD = 4
+"""Rows are met in no order, so each is asked for this many turns before it is needed."""
+CACHE_LINE = 64
 
 
 @inline
@@ -18,6 +21,12 @@ def _dot(left: Floats, i: int, right: Floats, j: int) -> np.float32:
     for k in range(left.shape[1]):
         total += left[i, k] * right[j, k]
     return total
+
+
+@inline
+def _ask_for(table: Floats, row: int) -> None:
+    for byte in range(0, table.strides[0], CACHE_LINE):
+        prefetch(np.intp(table.ctypes.data) + row * table.strides[0] + byte)
 
 
 @inline
@@ -39,9 +48,15 @@ def _step(points: Floats, row: int, gradients: Floats, slot: int, rate: np.float
 @kernel
 def ascend(table: Floats, rows: Ints, gradients: Floats, rate: np.float32, lane: int, lanes: int) -> None:
     """Step each row along its gradient, in order. A lane takes only its own rows, so threads never meet."""
+    slots, count = np.empty(len(rows), np.int32), 0
     for slot in range(len(rows)):
-        if rows[slot] >= 0 and rows[slot] % lanes == lane:
-            _step(table, rows[slot], gradients, slot, rate)
+        slots[count] = slot
+        count += int((rows[slot] >= 0) & (np.uint32(rows[slot]) % np.uint32(lanes) == lane))
+    for at in range(count):
+        later = slots[min(at + AHEAD, count - 1)]
+        _ask_for(table, rows[later])
+        _ask_for(gradients, later)
+        _step(table, rows[slots[at]], gradients, slots[at], rate)
 
 
 @kernel
@@ -59,48 +74,55 @@ def text_gradients(
     """Equation (10), first line: `v·u + u·d` is to exceed `v·u' + u'·d` by the margin.
 
     `rows[p]` names the context vector, the word vector and the sampled words of position `p`, whose window
-    is `reach[p]`. Their gradients go to `gradients`, in the same order, and a sampled word that has none
-    becomes -1. The table is only read. A document belongs to this call alone, so it moves at once.
+    is `reach[p]`. Their gradients go to `gradients`, in the same order, and a word that has none becomes -1.
+    The table is only read. A document belongs to this call alone, so it moves at once.
     """
     size, slots = table.shape[1], rows.shape[1]
-    work = np.empty((3, size), np.float32)
-    gap, pull, drift = 0, 1, 2
-    missed = np.empty(2 * widest + 2, np.int64)
+    gap, to_document = np.empty(size, np.float32), np.zeros((1, size), np.float32)
+    missed = np.empty(2 * widest + 1, np.int64)
     for document in range(len(documents)):
         start, stop = offsets[document], offsets[document + 1]
-        gradients[start * slots : stop * slots] = 0
+        gradients[start * slots : stop * slots : slots] = 0
         for position in range(start, stop):
+            for slot in range(slots):
+                _ask_for(table, rows[min(position + AHEAD, offsets[-1] - 1), slot])
             first, last = max(start, position - reach[position]), min(stop, position + reach[position] + 1)
-            word, own = rows[position, 1], position * slots
-            work[drift] = 0
-            for negative in range(2, slots):
-                sampled = rows[position, negative]
+            word, to_word, moved = rows[position, 1], gradients[position * slots + 1], False
+            for slot in range(2, slots):
+                sampled, wanted, count = rows[position, slot], margin, 0
                 for k in range(size):
-                    work[gap, k] = table[word, k] - table[sampled, k]
-                wanted, count = margin - _dot(work, gap, documents, document), 0
+                    difference = table[word, k] - table[sampled, k]
+                    gap[k] = difference
+                    wanted -= difference * documents[document, k]
                 # Listing the contexts that miss the margin, with no branch, lets their products overlap.
-                for near in range(first, last):
-                    missed[count] = near
-                    count += int((near != position) & (_dot(work, gap, table, rows[near, 0]) < wanted))
+                for other in range(first, last - 1):
+                    missed[count] = near = other + int(other >= position)
+                    context, lead = rows[near, 0], np.float32(0)
+                    for k in range(size):
+                        lead += gap[k] * table[context, k]
+                    count += int(lead < wanted)
                 if count == 0:
-                    rows[position, negative] = -1
+                    rows[position, slot] = -1
                     continue
-                short = np.float32(count)
+                to_sampled, times = gradients[position * slots + slot], np.float32(count)
                 for k in range(size):
-                    work[pull, k] = short * documents[document, k]
-                    work[drift, k] += short * work[gap, k]
+                    to_sampled[k] = -times * documents[document, k]
+                for k in range(size):
+                    to_document[0, k] += times * gap[k]
                 for at in range(count):
-                    near = missed[at]
-                    context = rows[near, 0]
+                    context, to_context = rows[missed[at], 0], gradients[missed[at] * slots]
                     for k in range(size):
-                        work[pull, k] += table[context, k]
+                        to_sampled[k] -= table[context, k]
                     for k in range(size):
-                        gradients[near * slots, k] += work[gap, k]
+                        to_context[k] += gap[k]
                 for k in range(size):
-                    gradients[own + 1, k] += work[pull, k]
-                for k in range(size):
-                    gradients[own + negative, k] = -work[pull, k]
-            _step(documents, document, work, drift, rate)
+                    to_word[k] = (to_word[k] if moved else np.float32(0)) - to_sampled[k]
+                moved = True
+            if moved:
+                _step(documents, document, to_document, 0, rate)
+                to_document[0] = 0
+            else:
+                rows[position, 1] = -1
 
 
 @kernel
