@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints, softmax
 from boxwood.boxtm.adam import Adam
-from boxwood.boxtm.backend import Array, Backend, backend_for
+from boxwood.boxtm.backend import Backend, backend_for
 from boxwood.boxtm.boxes import log_containment, nearly_full, within_bounds
 from boxwood.boxtm.encoder import new_encoder
 from boxwood.boxtm.hierarchy import spans
