@@ -77,8 +77,7 @@ def build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floa
     while len(levels) < (depth or MAX_LEVELS) and levels[-1].shape[2] > (2 if depth else SMALL_LEVEL):
         wide = widened(levels[-1], words, log_containment(levels[-1], words)[0])
         clusters = clusters_of(wide, planned[len(levels) - 1] if settings.levels else None)
-        # A level needs room for those still to come, and must be smaller than the one below.
-        fewest = min(2 ** (depth - len(levels)), planned[len(levels) - 1]) if depth else 2
+        fewest = max(ceil(len(clusters) / 3), depth - len(levels) + 1) if depth and not settings.levels else 2
         if not fewest <= clusters.max() + 1 < len(clusters):
             clusters = clusters_of(wide, min(fewest, len(clusters) - 1))
         levels.append(soft_union(wide, clusters))
