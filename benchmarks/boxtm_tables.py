@@ -1,9 +1,11 @@
 """BoxTM's tables and ablations, and our own additions switched off in turn. All are scored on the test rows.
 
 python benchmarks/boxtm_tables.py CORPORA [--parts paper,shape,ablations,additions] [--seeds 3]
+python benchmarks/boxtm_tables.py CORPORA --parts paper --device cuda [--steps N] [--sample-size N]
 """
 
 import argparse
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -38,19 +40,20 @@ ABLATIONS = {
 
 
 class Split:
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, folder: Path, name: str, **options: object) -> None:
         rows = pl.read_parquet(folder / f"{name}.parquet")
         self.train, self.test = (
             rows.filter(split="train")["text"],
             rows.filter(split="test").select("text", "label"),
         )
         self.shape = {"leaves": 100, "depth": 5} if name == "arxiv" else {"leaves": 50, "depth": 3}
+        self.options = {"encoder": "none"} | {key: value for key, value in options.items() if value}
 
     def fit(self, patches: dict | None = None, **options: object) -> BoxTM:
         with ExitStack() as stack:
             for target, value in (patches or {}).items():
                 stack.enter_context(patch(f"boxwood.{target}", value))
-            return BoxTM(**self.shape | options).fit(self.train)
+            return BoxTM(**self.shape | self.options | options).fit(self.train)
 
     def figures(self, model: TopicModel) -> dict:
         return model.evaluate(self.test, "label", text_column="text")
@@ -58,19 +61,22 @@ class Split:
     def as_seeds(self, model: TopicModel) -> list[float]:
         """Table 3: the tree's terms seed a classifier. The paper's is WeSHClass, and ours is `mine`'s."""
         seeded = Taxonomy(replace(topic, seeds=topic.terms[:15]) for topic in model.taxonomy_)
-        mined = JoSH(seeded).fit(self.train)
+        mined = JoSH(seeded, encoder="none").fit(self.train)
         figures = self.figures(TopicModel(replace(mined.model_, engine="boxtm")))
         return [figures["leaf_ari"], figures["leaf_pair_f1"]]
 
 
 def paper(split: Callable[[str], Split], _: int) -> None:
-    table("Tables 2 and 3", ["Corpus and model", "C", "D", "C×D", "HC", "ARI", "F1"])
+    table("Tables 2 and 3", ["Corpus and model", "C", "D", "C×D", "HC", "ARI", "F1", "Seconds"])
     for name, published in PUBLISHED.items():
-        row(f"`{name}`, published", *published)
+        row(f"`{name}`, published", *published, "")
         data = split(name)
-        for recipe in ("paper", "default"):
-            figures = data.figures(model := data.fit(recipe=recipe))
-            row(f"`{name}`, {recipe} recipe", *(figures[key] for key in INTRINSIC), *data.as_seeds(model))
+        for recipe, options in (("paper", {}), ("default", {"steps": None})):
+            began = time.perf_counter()
+            model = data.fit(recipe=recipe, **options)
+            seconds, figures = round(time.perf_counter() - began), data.figures(model)
+            scores = *(figures[key] for key in INTRINSIC), *data.as_seeds(model)
+            row(f"`{name}`, {recipe} recipe", *scores, seconds)
 
 
 def shape(split: Callable[[str], Split], _: int) -> None:
@@ -138,10 +144,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--parts", default="paper,shape,ablations,additions")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--steps", type=int)
+    parser.add_argument("--sample-size", type=int)
     options = parser.parse_args()
+    given = {key: getattr(options, key) for key in ("device", "steps", "sample_size")}
     parts = {part.__name__: part for part in (paper, shape, ablations, additions)}
     for name in options.parts.split(","):
-        parts[name](lambda corpus: Split(options.folder, corpus), options.seeds)
+        parts[name](lambda corpus: Split(options.folder, corpus, **given), options.seeds)
 
 
 if __name__ == "__main__":

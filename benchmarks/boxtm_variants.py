@@ -6,7 +6,7 @@ from scipy.spatial.distance import squareform
 
 from boxwood.arrays import unit
 from boxwood.boxtm.hierarchy import Hierarchy
-from boxwood.boxtm.propagation import affinity_propagation
+from boxwood.boxtm.levels import affinity_propagation
 
 
 def dot_product(left: np.ndarray, right: np.ndarray):
@@ -26,8 +26,8 @@ def clusters_of_points(topics: np.ndarray, count: int | None) -> np.ndarray:
 POINTS = {f"boxtm.{module}.log_containment": dot_product for module in ("objective", "paper", "levels")} | {
     "boxtm.paper.nearly_full": lambda count, size, rng: 0.1 * rng.standard_normal((2, size, count), "f"),
     "boxtm.paper.within_bounds": lambda points: points,
-    "boxtm.paper.widened": lambda topics, *_: topics,
-    "boxtm.paper.clusters_of": clusters_of_points,
+    "boxtm.levels.widened": lambda topics, *_: topics,
+    "boxtm.levels.clusters_of": clusters_of_points,
     "boxtm.paper.decided": lambda leaves, _: np.ones(leaves.shape[2], bool),
     "boxtm.objective.side_penalty": lambda points: (0.0, 0 * points),
     "boxtm.objective.word_constraint": lambda words, givens, _: (0.0, 0 * words, 0 * givens),

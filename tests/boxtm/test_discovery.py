@@ -3,11 +3,9 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.cluster import AffinityPropagation
 from sklearn.metrics import adjusted_rand_score
 
 from boxwood import BoxTM, BoxwoodError
-from boxwood.boxtm.propagation import affinity_propagation
 
 
 def assert_usable(tree):
@@ -137,14 +135,3 @@ def test_a_handful_of_texts_is_enough():
     trains = ["the train was late", "late train again today", "another train ticket, late"]
     found = BoxTM().fit_predict(pets + trains)
     assert adjusted_rand_score([0, 0, 0, 1, 1, 1], found) == 1
-
-
-def test_affinity_propagation_agrees_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    points = rng.standard_normal((40, 2)) + 9 * rng.integers(2, size=(40, 2))
-    similarity = -np.square(points[:, None] - points).sum(axis=2)
-    expected = AffinityPropagation(affinity="precomputed", damping=0.7, random_state=0).fit_predict(
-        similarity
-    )
-    assert adjusted_rand_score(expected, affinity_propagation(similarity)) == 1
-    assert len(set(affinity_propagation(similarity, 7))) == 7

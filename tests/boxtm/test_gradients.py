@@ -14,7 +14,6 @@ from boxwood.boxtm import objective, tensors
 from boxwood.boxtm.adam import Adam
 from boxwood.boxtm.backend import backend_for
 from boxwood.boxtm.boxes import log_affinity, within_bounds
-from boxwood.boxtm.encoder import new_encoder
 from boxwood.boxtm.hierarchy import spans
 from boxwood.boxtm.warm import mixture_loss
 
@@ -77,22 +76,26 @@ def test_the_kernel_at_any_shape(dimensions, topics, words, seed):
 
 @pytest.mark.parametrize("device", ["cpu:0", GPU])
 def test_tensors_agree_with_the_kernel_at_many_shapes_in_one_process(device, monkeypatch):
-    """Sizes of 1, and equal sizes, would each be compiled anew. Compiling takes long, so a CPU does it once."""
-    monkeypatch.setattr(tensors, "FUSED_FROM", 40_000 if device == "cpu:0" else 0)
+    """Sizes of 1, and equal sizes, are each compiled anew. Making code takes long, so a CPU only traces them."""
+    monkeypatch.setattr(tensors, "FUSED_FROM", 0)
     rng, backend = np.random.default_rng(0), backend_for(device)
     for dimensions, topics, words in [(20, 7, 300), *product([1, 4], [1, 4, 9], [1, 4, 9])]:
         left, right = boxes(rng, dimensions, topics), boxes(rng, dimensions, words)
         upstream = rng.random((topics, words), dtype=np.float32)
         value, backward = log_affinity(left, right)
-        fused, fused_backward = log_affinity(backend.array(left), backend.array(right))
-        assert_close(value, fused)
-        for pair in zip(backward(upstream), fused_backward(backend.array(upstream)), strict=True):
+        with torch.compiler.set_stance(force_backend="eager" if device == "cpu:0" else None):
+            fused, fused_backward = log_affinity(backend.array(left), backend.array(right))
+            fused_gradients = fused_backward(backend.array(upstream))
+        for pair in zip([value, *backward(upstream)], [fused, *fused_gradients], strict=True):
             assert_close(*pair)
 
 
 def test_the_papers_loss(backend):
     rng, sizes, terms, n = np.random.default_rng(1), [6, 3, 2], 40, 12
-    start = new_encoder(terms, 8, 6, rng) | {"words": boxes(rng, 5, terms), "topics": boxes(rng, 5, 11)}
+    start = objective.new_encoder(terms, 8, 6, rng) | {
+        "words": boxes(rng, 5, terms),
+        "topics": boxes(rng, 5, 11),
+    }
     documents = rng.random((n, terms), dtype=np.float32) * (rng.random((n, terms)) < 0.2)
     noise, words, givens = rng.standard_normal((n, 6), dtype=np.float32), np.arange(9), np.arange(5, 13)
     conditional = rng.random((9, 8), dtype=np.float32) * (rng.random((9, 8)) < 0.5)

@@ -13,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from boxwood import BoxTM
 from boxwood.boxtm import Settings, paper
 from boxwood.boxtm.boxes import nearly_full
-from boxwood.boxtm.propagation import affinity_propagation
+from boxwood.boxtm.levels import affinity_propagation, build_levels
 
 
 @pytest.mark.parametrize(("terms", "batches"), [(5, 1), (100, 16), (1500, 44 * 44)])
@@ -48,7 +48,7 @@ def test_affinity_propagation_gives_the_count_asked_for_even_among_equals(items,
 @pytest.mark.parametrize(("leaves", "depth"), [(4, 2), (6, 3), (10, 5), (40, 4)])
 def test_the_levels_narrow_and_reach_the_depth_asked_for(leaves, depth):
     rng = np.random.default_rng(0)
-    levels = paper.build_levels(nearly_full(leaves, 8, rng), nearly_full(30, 8, rng), Settings(depth=depth))
+    levels = build_levels(nearly_full(leaves, 8, rng), nearly_full(30, 8, rng), Settings(depth=depth))
     sizes = [level.shape[2] for level in levels]
     assert len(sizes) == depth
     assert sizes == sorted(set(sizes), reverse=True)

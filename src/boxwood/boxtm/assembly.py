@@ -6,7 +6,7 @@ import numpy as np
 
 from boxwood.arrays import Floats, Ints
 from boxwood.boxtm.boxes import as_rows
-from boxwood.boxtm.trained import Trained
+from boxwood.boxtm.hierarchy import Trained
 from boxwood.model import Boxes, Features, Model, Tally
 from boxwood.model.model import best_outputs
 from boxwood.taxonomy import Taxonomy, Topic

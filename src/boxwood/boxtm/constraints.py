@@ -21,7 +21,7 @@ def word_constraint(words: Array, givens: Array, conditional: Array) -> tuple[Ar
 
 
 def topic_constraint(children: Array, parents: Array, links: Array) -> tuple[Array, Array, Array]:
-    """Equation (16), with its hinge added, not subtracted. `links[c, p]` is 1 where `p` is the parent of `c`."""
+    """Equation (16), with its hinge added, not subtracted. `links[c, p]` weighs `p` as the parent of `c`."""
     xp = backend_of(children).xp
     shared, shared_backward = log_affinity(children, parents)
     (child_volume, child_backward), (parent_volume, parent_backward) = (

@@ -1,4 +1,4 @@
-"""Levels of topics as training sees them: numbered from the leaves up, and linked by matrices."""
+"""Levels of topics as a recipe sees them and hands them over: numbered from the leaves up."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from boxwood.arrays import Floats, Ints
+from boxwood.model import Scorer
 
 
 def spans(sizes: list[int]) -> list[slice]:
@@ -47,3 +48,18 @@ class Hierarchy:
     def means(self, rows: Floats, weights: Floats) -> list[Floats]:
         totals = zip(self.sums(rows * weights[:, None]), self.sums(weights), strict=True)
         return [total / weight[:, None] for total, weight in totals]
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What a recipe hands over. `topics` and `words` are boxes."""
+
+    topics: Floats
+    words: Floats
+    parents: Ints
+    """Each topic's parent, or -1 at the top."""
+    relevance: Floats
+    """Topics × terms, in logs: how well each term describes each topic."""
+    scorer: Scorer
+    """Its targets are the numbers of the leaves that it files under."""
+    losses: tuple[float, ...]

@@ -1,15 +1,17 @@
-"""The paper's loss, equations (17) to (19), and its gradient."""
+"""The paper's variational autoencoder (section 4.1), its loss (section 4.4), and the gradient of that."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
+from boxwood.arrays import Floats
 from boxwood.boxtm.backend import Array, Sparse, backend_of
 from boxwood.boxtm.boxes import log_containment
 from boxwood.boxtm.constraints import keyword_margin, side_penalty, topic_constraint, word_constraint
-from boxwood.boxtm.encoder import encode
 from boxwood.boxtm.hierarchy import spans
-from boxwood.boxtm.layers import softmax
+from boxwood.boxtm.layers import linear, softmax
 
 SHARPNESS = 2.0
 """The authors' program doubles the scores of equation (7)."""
@@ -28,6 +30,44 @@ class Minibatch:
     """Words × givens: the probability of the one given the other."""
 
 
+def new_encoder(terms: int, hidden: int, leaves: int, rng: np.random.Generator) -> dict[str, Floats]:
+    """Random weights for the variational encoder, which gives a document's proportions of the leaves."""
+    shapes = {"hidden": (terms, hidden), "gaussian": (hidden, 2 * leaves), "leaves": (leaves, leaves)}
+    weights = {name: rng.uniform(-1, 1, shape) / np.sqrt(shape[0]) for name, shape in shapes.items()}
+    biases = {f"{name} bias": np.zeros(shape[1]) for name, shape in shapes.items()}
+    return {name: array.astype(np.float32) for name, array in (weights | biases).items()}
+
+
+def _encode(
+    weights: Mapping[str, Array], documents: Sparse, noise: Array
+) -> tuple[Array, Array, Callable[[Array], dict[str, Array]]]:
+    """Equations (4) to (6): `π1`, and the KL divergence of (17), summed over the documents.
+
+    The backward function takes the gradient of `π1`, and adds that of the divergence.
+    """
+    backend, leaves = backend_of(noise), noise.shape[1]
+    xp = backend.xp
+    hidden = xp.tanh(backend.product(documents, weights["hidden"]) + weights["hidden bias"])
+    gaussian, gaussian_backward = linear(hidden, weights["gaussian"], weights["gaussian bias"])
+    mean, log_deviation = gaussian[:, :leaves], gaussian[:, leaves:]
+    deviation = xp.exp(log_deviation)
+    scores, scores_backward = linear(mean + noise * deviation, weights["leaves"], weights["leaves bias"])
+    proportions, proportions_backward = softmax(scores)
+    divergence = xp.sum((mean * mean + deviation * deviation - 1) / 2 - log_deviation)
+
+    def backward(gradient: Array) -> dict[str, Array]:
+        to: dict[str, Array] = {}
+        to_latent, to["leaves"], to["leaves bias"] = scores_backward(proportions_backward(gradient))
+        to_gaussian = xp.concat([to_latent + mean, (to_latent * noise + deviation) * deviation - 1], axis=1)
+        to_hidden, to["gaussian"], to["gaussian bias"] = gaussian_backward(to_gaussian)
+        to_hidden = to_hidden * (1 - hidden * hidden)
+        to["hidden"] = backend.transposed_product(documents, to_hidden)
+        to["hidden bias"] = xp.sum(to_hidden, axis=0)
+        return to
+
+    return proportions, divergence, backward
+
+
 def paper_loss(
     parameters: Mapping[str, Array],
     sizes: list[int],
@@ -35,23 +75,26 @@ def paper_loss(
     word_weight: float,
     topic_weight: float,
 ) -> tuple[Array, dict[str, Array]]:
+    """Equations (17) to (19) for one batch: the negative ELBO of its mean document, plus the constraints.
+
+    `parameters` holds the encoder's weights, and the boxes of the `words` and the `topics`. Those of the
+    topics run from the leaves up, in levels of these `sizes`. The gradients come under the same names.
+    """
     words, topics = parameters["words"], parameters["topics"]
     backend, levels = backend_of(words), spans(sizes)
     xp = backend.xp
     # Equation (9). A topic's own volume is the same for every word, so it cancels in the softmax.
     scores, scores_backward = log_containment(topics, words)
     phi, phi_backward = softmax(scores)
-    thetas = [
-        log_containment(topics[..., below], topics[..., above]) for below, above in pairwise(levels)
-    ]  # (3)
+    # Equation (3).
+    thetas = [log_containment(topics[..., below], topics[..., above]) for below, above in pairwise(levels)]
 
-    leaves, loss, encoder_backward = encode(parameters, batch.documents, batch.noise)
-    upper = []
-    proportions = [leaves]
+    leaves, loss, encoder_backward = _encode(parameters, batch.documents, batch.noise)
+    proportions, proportions_backward = [leaves], []
     for theta, _ in thetas:
         above, backward = softmax(SHARPNESS * proportions[-1] @ theta)  # (7)
         proportions.append(above)
-        upper.append(backward)
+        proportions_backward.append(backward)
 
     # Equation (8). Each level reconstructs the document by itself, and its sharpening passes no gradient.
     to_phi, to_proportions = [], []
@@ -61,6 +104,7 @@ def paper_loss(
         to_proportions.append(-backend.product(slope, phi[level].T))
         to_phi.append(-backend.transposed_product(slope, pi).T)
 
+    # From the top level down, each passes its gradient to the one below, and adds the topic constraint.
     count = batch.noise.shape[0]
     margin, to_scores = keyword_margin(scores)
     to_topics, to_words = scores_backward(
@@ -68,7 +112,7 @@ def paper_loss(
     )
     loss = loss / count + KEYWORD_WEIGHT * margin
     for k, (theta, theta_backward) in reversed(list(enumerate(thetas))):
-        to_mixed = SHARPNESS * upper[k](to_proportions[k + 1])
+        to_mixed = SHARPNESS * proportions_backward[k](to_proportions[k + 1])
         to_proportions[k] = to_proportions[k] + to_mixed @ theta.T
         to_children, to_parents = theta_backward(proportions[k].T @ to_mixed / count)
         links = xp.astype(theta == xp.max(theta, axis=1, keepdims=True), theta.dtype)  # (13)

@@ -1,4 +1,12 @@
-"""The paper's recipe: Algorithm 1, from random boxes."""
+"""The paper's recipe: Algorithm 1, from random boxes.
+
+Equations     What they give                        Where
+(1), (2)      affinity and containment              `boxes`
+(3) to (9)    the encoder, Θ, Φ and the decoder     `objective`
+(10) to (13)  each level from the one below         `levels`
+(14), (16)    the word and topic constraints        `constraints`
+(17) to (19)  the loss                              `objective`
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,13 +19,11 @@ from boxwood.arrays import Floats, Ints, softmax
 from boxwood.boxtm.adam import Adam
 from boxwood.boxtm.backend import Backend, backend_for
 from boxwood.boxtm.boxes import log_containment, nearly_full, within_bounds
-from boxwood.boxtm.encoder import new_encoder
-from boxwood.boxtm.hierarchy import spans
+from boxwood.boxtm.hierarchy import Trained, spans
 from boxwood.boxtm.layers import log_softmax
-from boxwood.boxtm.levels import clusters_of, decided, parents_of, soft_union, variation, widened
-from boxwood.boxtm.objective import Minibatch, paper_loss
-from boxwood.boxtm.settings import MAX_LEVELS, SMALL_LEVEL, Settings
-from boxwood.boxtm.trained import Trained
+from boxwood.boxtm.levels import build_levels, decided, parents_of, variation
+from boxwood.boxtm.objective import Minibatch, new_encoder, paper_loss
+from boxwood.boxtm.settings import Settings
 from boxwood.model import Scorer
 from boxwood.model.scorer import tf_idf
 from boxwood.parallel import blocks
@@ -26,6 +32,7 @@ from boxwood.progress import track
 STEPS = 2000
 DIMENSIONS = 50
 RECLUSTERINGS = 20
+"""How often the upper levels are rebuilt, during the first `recluster_share` of the steps."""
 SMALLEST_GROUP = 32
 """Words on each side of the word constraint's batch. Their pairs are as many as the authors' largest batch."""
 
@@ -33,6 +40,7 @@ SMALLEST_GROUP = 32
 def train_as_published(
     counts: csr_array, idf: Floats, leaves: int, settings: Settings, rng: np.random.Generator
 ) -> Trained:
+    """Minimise `paper_loss` by Adam over minibatches of these documents × terms counts."""
     backend, optimiser = backend_for(settings.device), Adam(settings.learning_rate)
     steps, dimensions = STEPS if settings.steps is None else settings.steps, settings.dimensions or DIMENSIONS
     # The upper levels start at random too, and stay so only if reclustering is switched off.
@@ -50,10 +58,8 @@ def train_as_published(
         if step in reclusterings:
             topics, words = (backend.host(parameters[name]) for name in ("topics", "words"))
             levels = build_levels(topics[..., :leaves], words, settings)
-            sizes, parameters["topics"] = (
-                [t.shape[2] for t in levels],
-                backend.array(np.concatenate(levels, axis=2)),
-            )
+            sizes = [level.shape[2] for level in levels]
+            parameters["topics"] = backend.array(np.concatenate(levels, axis=2))
             optimiser.forget("topics")
         topic_weight = settings.topic_weight * min(1, (step + 1) / (settled + 1))
         loss, gradients = paper_loss(parameters, sizes, next(batches), settings.word_weight, topic_weight)
@@ -64,29 +70,16 @@ def train_as_published(
     return _read_off(topics, words, sizes, idf, tuple(map(float, losses)))
 
 
-def sharpened(topics: Floats, words: Floats) -> Floats:
-    """`Φ · CV` of equation (8), for one level."""
+def _sharpened(topics: Floats, words: Floats) -> Floats:
+    """`Φ · CV` for one level, by which its terms are ranked."""
     phi = softmax(log_containment(topics, words)[0])
     return phi * (variation(phi, axis=0) + 1e-12)
-
-
-def build_levels(leaves: Floats, words: Floats, settings: Settings) -> list[Floats]:
-    """Section 4.2. Affinity propagation chooses each level's size, unless the settings do."""
-    levels, depth = [leaves], len(settings.levels) if settings.levels else settings.depth
-    planned = settings.sizes_above(leaves.shape[2])
-    while len(levels) < (depth or MAX_LEVELS) and levels[-1].shape[2] > (2 if depth else SMALL_LEVEL):
-        wide = widened(levels[-1], words, log_containment(levels[-1], words)[0])
-        clusters = clusters_of(wide, planned[len(levels) - 1] if settings.levels else None)
-        fewest = max(ceil(len(clusters) / 3), depth - len(levels) + 1) if depth and not settings.levels else 2
-        if not fewest <= clusters.max() + 1 < len(clusters):
-            clusters = clusters_of(wide, min(fewest, len(clusters) - 1))
-        levels.append(soft_union(wide, clusters))
-    return levels
 
 
 def _read_off(
     topics: Floats, words: Floats, sizes: list[int], idf: Floats, losses: tuple[float, ...]
 ) -> Trained:
+    """The tree that the boxes hold, and a scorer that files a text by its likelihood under each leaf's Φ."""
     places = spans(sizes)
     levels = [topics[..., place] for place in places]
     parents = [
@@ -95,7 +88,7 @@ def _read_off(
     kept = np.flatnonzero(decided(levels[0], levels[1])) if parents else np.arange(sizes[0])
     log_phi = log_softmax(log_containment(levels[0], words)[0], axis=1)[kept]
     scorer = Scorer(kept, idf, np.ascontiguousarray(log_phi.T), np.zeros(len(kept), np.float32))
-    relevance = np.log(np.concatenate([sharpened(level, words) for level in levels]) + 1e-30)
+    relevance = np.log(np.concatenate([_sharpened(level, words) for level in levels]) + 1e-30)
     return Trained(
         topics, words, np.concatenate([*parents, np.full(sizes[-1], -1)]), relevance, scorer, losses
     )
@@ -106,7 +99,8 @@ def _minibatches(
 ) -> Iterator[Minibatch]:
     """For ever. The documents come in random order, so they are cut once, and stay on the device."""
     count = documents.shape[0]
-    parts = [backend.sparse(documents[rows]) for rows in blocks(count, -(-count // -(-count // size)))]
+    even_size = ceil(count / ceil(count / size))
+    parts = [backend.sparse(documents[rows]) for rows in blocks(count, even_size)]
     pairs = word_pairs(documents, rng)
     while True:
         for part in rng.permutation(len(parts)):

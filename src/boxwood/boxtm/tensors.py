@@ -5,6 +5,8 @@ A batch of documents is small enough to be made dense there, and dense products 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
 from types import ModuleType
 
 import numpy as np
@@ -24,8 +26,8 @@ FUSED_FROM = 1 << 24
 def _fused(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     """A function of two sets of boxes, compiled where they are many.
 
-    PyTorch compiles anew for sizes that are 1 or equal, and for other strides, and gives up after eight
-    times. Small and contiguous arguments keep it well short of that, and past it the function runs unfused.
+    PyTorch compiles anew for sizes that are 1 or equal and for other strides, eight times at most. Large and
+    contiguous arguments seldom need a second time, and past the eighth the function still runs, unfused.
     """
     compiled = torch.compile(function, dynamic=True)
 
@@ -55,6 +57,18 @@ def _to_left(left: Tensor, right: Tensor, gradient: Tensor) -> Tensor:
     return torch.stack([-left[0] * (slope / a).sum(2), left[1] * (slope / b).sum(2)])
 
 
+@dataclass(frozen=True)
+class _Sparse:
+    """Unlike PyTorch's sparse tensors, this is made dense without waiting for the device."""
+
+    places: Tensor
+    values: Tensor
+    shape: tuple[int, int]
+
+    def to_dense(self) -> Tensor:
+        return self.values.new_zeros(prod(self.shape)).scatter_(0, self.places, self.values).view(self.shape)
+
+
 class Tensors:
     xp: ModuleType = xp
 
@@ -62,13 +76,15 @@ class Tensors:
         self.device = torch.device(device)
 
     def array(self, host: np.ndarray) -> Tensor:
-        return torch.as_tensor(host, device=self.device)
+        tensor = torch.as_tensor(host)
+        # A copy from pinned memory joins the GPU's queue, where any other would wait for that to empty.
+        return (
+            tensor.pin_memory().to(self.device, non_blocking=True) if self.device.type == "cuda" else tensor
+        )
 
-    def sparse(self, host: csr_array) -> Tensor:
-        places = self.array(np.stack(host.tocoo().coords).astype(np.int64))
-        return torch.sparse_coo_tensor(
-            places, self.array(host.data), host.shape, check_invariants=True
-        ).coalesce()
+    def sparse(self, host: csr_array) -> _Sparse:
+        places = np.ravel_multi_index(host.tocoo().coords, host.shape)
+        return _Sparse(self.array(places), self.array(host.data), host.shape)
 
     def host(self, array: Tensor) -> Floats:
         return array.cpu().numpy()
@@ -81,12 +97,12 @@ class Tensors:
 
         return _overlaps(left, right), backward
 
-    def product(self, sparse: Tensor, dense: Tensor) -> Tensor:
+    def product(self, sparse: _Sparse | Tensor, dense: Tensor) -> Tensor:
         return sparse.to_dense() @ dense
 
-    def transposed_product(self, sparse: Tensor, dense: Tensor) -> Tensor:
+    def transposed_product(self, sparse: _Sparse | Tensor, dense: Tensor) -> Tensor:
         return sparse.to_dense().T @ dense
 
-    def likelihood(self, target: Tensor, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
-        target, predicted = target.to_dense(), left @ right.T + 1e-20
-        return (target * torch.log(predicted)).sum(), target / predicted
+    def likelihood(self, target: _Sparse, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
+        dense, predicted = target.to_dense(), left @ right.T + 1e-20
+        return (dense * torch.log(predicted)).sum(), dense / predicted

@@ -16,12 +16,11 @@ from boxwood.boxtm.backend import Array, backend_for, backend_of
 from boxwood.boxtm.boxes import log_containment, within_bounds
 from boxwood.boxtm.constraints import topic_constraint
 from boxwood.boxtm.grouping import group_levels
-from boxwood.boxtm.hierarchy import Hierarchy, spans
+from boxwood.boxtm.hierarchy import Hierarchy, Trained, spans
 from boxwood.boxtm.layers import cross_entropy, log_softmax
 from boxwood.boxtm.levels import soft_union, widened
 from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.settings import Settings
-from boxwood.boxtm.trained import Trained
 from boxwood.progress import track
 
 STEPS, ROUNDS = 15, 3

@@ -41,10 +41,7 @@ def inline(function: F) -> F:
     return cast(F, numba.njit(function, inline="always", fastmath=True, error_model="numpy"))
 
 
-@intrinsic
-def prefetch(typing: Any, address: Any) -> Any:
-    """Ask the processor to start loading this address. It is only a hint, so any address is safe."""
-
+def _prefetch(typing: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer, number = cgutils.voidptr_t, ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
@@ -53,6 +50,10 @@ def prefetch(typing: Any, address: Any) -> Any:
         builder.call(hint, [builder.inttoptr(arguments[0], pointer), number(0), number(3), number(1)])
 
     return numba.void(numba.intp), generate
+
+
+prefetch = cast(Callable[[Any], None], intrinsic(_prefetch))
+"""In a kernel, ask the processor to start loading an address. It is only a hint, so any address is safe."""
 
 
 class _FirstRunNotice(event.Listener):
