@@ -55,6 +55,15 @@ def test_contacts_are_masked_in_the_page_and_the_tables(model, rows):
     assert page.findings.common["quotation"].str.ends_with("Ring [number] or [e-mail].").all()
 
 
+def test_no_part_of_a_number_is_left_where_a_long_text_is_cut(model):
+    texts = [
+        f"The rocket is in orbit. {'so ' * n}Ring 020 7946 0958. {'so ' * 300}" for n in range(85, 145, 3)
+    ]
+    page = report(model, open_corpus(texts), texts=20)
+    passages = ["".join(pieces) for pieces in data_of(page)["topics"][2]["texts"]]
+    assert len(passages) == 20 and not re.search(r"\d", "".join(passages))
+
+
 def test_a_word_that_few_texts_use_stays_out_of_the_index(model):
     frequency = model.tokenizer.vocabulary.frequency.copy()
     frequency[model.tokenizer.lookup("puck")] = 4
@@ -90,10 +99,10 @@ def test_dates_that_read_two_ways_are_never_guessed(model, rows, caplog):
 
 
 def test_a_column_of_many_values_keeps_the_commonest(model, rows):
-    corpus = with_column(pl.concat([rows, rows]), "texts", range(250))
+    corpus = with_column(pl.concat([rows] * 10), "texts", range(250))
     (split,) = data_of(report(model, corpus, Questions("TEXTS")))["splits"]
-    assert (len(split["labels"]), split["labels"][0], split["labels"][-1]) == (201, "0", "(49 others)")
-    assert sum(split["counts"]["0"]) == 2 * (len(rows) - 1)
+    assert (len(split["labels"]), split["labels"][0], split["labels"][-1]) == (201, "0", "(50 others)")
+    assert sum(split["counts"]["0"]) == 10 * (len(rows) - 1)
 
 
 @pytest.mark.parametrize("asked", [{"by": "region"}, {"mean": "rating"}, {"audit": pl.DataFrame()}, {}])

@@ -1,3 +1,4 @@
+import pickle
 from datetime import date, timedelta
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy import stats
 
 from boxwood import BoxwoodError, TopicModel
 from boxwood.analysis.findings.inference import fisher, holm, newcombe
+from boxwood.corpus.corpus import runner
 
 HOLDS = {
     "science": ["space", "medicine"],
@@ -224,6 +226,10 @@ def test_a_cell_that_is_no_date_stops_the_trends_however_late_it_comes(find, sur
         find(rows, every="month")
 
 
+def test_a_column_of_nothing_but_a_placeholder_date_gives_no_changes(find, survey):
+    assert find(survey.head(50).with_columns(day=date(9999, 12, 31))).changes is None
+
+
 def test_one_period_has_no_changes_and_says_why(find, survey):
     with pytest.raises(BoxwoodError, match="fewer than two whole years"):
         find(survey, every="year").table("changes")
@@ -248,11 +254,24 @@ def test_groups_come_in_their_natural_order(find, texts_of, values):
 def test_free_text_names_no_group(find, texts_of):
     notes = [f"Customer {n} told us that she is moving house" for n in range(40)]
     rows = pl.DataFrame({"text": texts_of(["space"] * 40), "notes": notes})
-    for column in ("notes", "text"):
+    rows = pl.concat([rows, rows]).with_columns(name=pl.format("Jo No{}", pl.int_range(80)))
+    for column in ("notes", "text", "name"):
         with pytest.raises(BoxwoodError, match="free text"):
             find(rows, by=column)
-    mixed = rows.with_columns(notes=pl.Series(["none"] * 30 + ["Jo is ill"] + notes[31:]))
+    mixed = rows.head(40).with_columns(notes=pl.Series(["none"] * 30 + ["Jo is ill"] + notes[31:]))
     assert find(mixed, by="notes").groups[0].table.labels == ["none", "(10 others)"]
+
+
+def test_what_a_cluster_is_sent_can_be_pickled(model, survey, found):
+    def by_pickle(function, items):
+        return (pickle.loads(pickle.dumps(function))(item) for item in items)
+
+    token = runner.set(by_pickle)
+    try:
+        page = TopicModel(model).report(survey, by=["trust", "rating"], mean="rating")
+    finally:
+        runner.reset(token)
+    assert page.findings.differences.equals(found.differences)
 
 
 def test_a_few_equal_ratings_make_no_driver(find, survey, texts_of):

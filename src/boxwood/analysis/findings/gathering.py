@@ -53,14 +53,14 @@ class Sums:
     def gather(self, batch: Batch, predictions: Predictions) -> pl.DataFrame:
         members = predictions.members
         kinds = _kinds(batch.texts, members.sum(axis=1) > 0)
-        facets = [kinds, *(group_values(batch.rows[column]).cast(pl.String) for column in self.by)]
+        facets = [kinds, *(_values(batch.rows[column]) for column in self.by)]
         if self.dates:
             facets.append(_days(self.dates, batch.rows))
         rows, places = hstack([csr_array(np.ones((len(kinds), 1))), members]).nonzero()
         rating = (
             self.ratings.read(batch.rows)[rows]
             if self.ratings
-            else pl.Series([], dtype=float).clear(len(rows))
+            else pl.Series([], dtype=pl.Float64).clear(len(rows))
         )
         pairs = pl.DataFrame({"place": places.astype(np.int64), "total": rating}).with_columns(
             texts=pl.lit(1, pl.Int64),
@@ -86,6 +86,10 @@ def _kinds(texts: pl.Series, filed: Bools) -> pl.Series:
     kinds = np.zeros(len(texts), np.int64)
     kinds[~filed] = left.replace_strict(kind, return_dtype=pl.Int64).to_numpy()
     return pl.Series(KINDS)[kinds]
+
+
+def _values(cells: pl.Series) -> pl.Series:
+    return group_values(cells.fill_nan(None) if cells.dtype.is_float() else cells).cast(pl.String)
 
 
 def _days(dates: Reader, rows: pl.DataFrame) -> pl.Series:

@@ -14,8 +14,8 @@ from boxwood.text.masking import mask
 MAX_GROUPS = 200
 LEAST_TEXTS = 5
 """A value that fewer texts share may be what one person wrote."""
-LABEL_WORDS, LABEL_BYTES = 3, 30
-"""Rare values are named only if none of them is longer than this."""
+MAX_RARE, LABEL_WORDS, LABEL_BYTES = 50, 3, 30
+"""Rare values are named only if there are no more of them than this, and none is longer than this."""
 BLANK = "(blank)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -41,8 +41,8 @@ class Groups:
         sizes = sums.filter(pl.col("place") == ALL).group_by("value").agg(pl.sum("texts"))
         blank = int(sizes.filter(pl.col("value").is_null())["texts"].sum())
         sizes = sizes.drop_nulls().sort("texts", "value", descending=[True, False])
-        nameable = sizes
-        if not all(map(_is_label, sizes.filter(pl.col("texts") < LEAST_TEXTS)["value"])):
+        nameable, rare = sizes, sizes.filter(pl.col("texts") < LEAST_TEXTS)["value"]
+        if len(rare) > MAX_RARE or not all(map(_is_label, rare)):
             nameable = sizes.filter(pl.col("texts") >= LEAST_TEXTS)
         if nameable.is_empty() and len(sizes):
             raise free_text(column)
@@ -63,7 +63,7 @@ class Groups:
 
 def free_text(column: str) -> BoxwoodError:
     return BoxwoodError(
-        f"The column {column!r} holds free text, and a split by it would show what people wrote. "
+        f"The column {column!r} holds free text or identifiers, which a report must not give away. "
         "Give --by a column of categories, such as a team or a region."
     )
 

@@ -14,7 +14,7 @@ _SENTENCE = re.compile(r"[^\s.!?。！？].*?(?:(?<!\b\w)[.!?]+(?=\s|$)|[。！�
 
 def masked(text: Excerpt) -> Excerpt:
     """The text without its contacts. A long one is only kept to well past any passage with its marked terms."""
-    end = max((end for _, end in text.spans), default=0) + 4 * LONGEST
+    end = max((end for _, end in text.spans), default=0) + 2 * LONGEST
     return replace(text, text=text.text[:end] + "…" * (len(text.text) > end)).masked()
 
 

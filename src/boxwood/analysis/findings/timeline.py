@@ -119,7 +119,7 @@ def _cut_short(days: pl.Series, every: str) -> tuple[bool, bool]:
     """Whether the first and the last period lack more days than are usual between dates, as a weekend is."""
     length, name = PERIODS[every]
     starts = days.dt.truncate(name)
-    lacking = (days[0] - starts[0]).days, (starts.dt.offset_by(name)[-1] - days[-1]).days - 1
+    lacking = (days - starts).dt.total_days()[0], (starts.dt.offset_by(name) - days).dt.total_days()[-1] - 1
     usual = days.cast(pl.Int64).diff().quantile(0.9) or length + 1
     return (
         lacking[0] >= usual and lacking[0] > NEGLIGIBLE * length,
