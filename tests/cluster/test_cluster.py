@@ -7,13 +7,19 @@ import fsspec
 import polars as pl
 import pytest
 
-from boxwood.corpus import cluster, open_corpus, write_batches, write_table
+from boxwood.corpus import cluster, open_corpus, partition, write_batches, write_table
 from boxwood.corpus.cluster import on_cluster
 from boxwood.errors import BoxwoodError
 
 TABLE = pl.DataFrame(
     {"id": map(str, range(6_000)), "text": [f"text {number % 900}" for number in range(6_000)]}
 )
+
+
+@pytest.fixture(autouse=True)
+def small_partitions(monkeypatch):
+    """Or these few rows would be joined into one."""
+    monkeypatch.setattr(partition, "PARTITION_ROWS", 1_000)
 
 
 def split(folder, extension, rows=1_000):
@@ -66,7 +72,7 @@ def test_the_command_labels_a_bucket_as_one_process_does(client, bucket, planted
 
 def test_a_failed_run_leaves_no_output(client, bucket, tmp_path):
     def fail_late(batch):
-        if batch.rows["id"][0] == "5000":
+        if "5000" in batch.rows["id"]:
             raise BoxwoodError("A late mistake.")
         return batch.rows
 
@@ -97,7 +103,7 @@ def test_a_killed_worker_loses_no_row_and_losing_all_is_said(client, tmp_path, m
     fuse = tmp_path / ".fuse"
 
     def die_once(batch):
-        if batch.rows["id"][0] == "3000" and not fuse.exists():
+        if "3000" in batch.rows["id"] and not fuse.exists():
             fuse.touch()
             os._exit(1)
         return batch.rows

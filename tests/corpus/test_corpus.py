@@ -151,6 +151,15 @@ def test_partitions_cover_the_file_and_can_be_sent(tmp_path, monkeypatch, name, 
         assert texts(corpus) == frame["text"].to_list()
 
 
+@pytest.mark.parametrize("rows_in_a_group", [100, 9_000, 40_000])
+def test_a_large_parquet_file_is_cut_along_its_row_groups(tmp_path, monkeypatch, rows_in_a_group):
+    monkeypatch.setattr(parquet, "_SMALL_BYTES", 100_000)
+    frame = pl.DataFrame({"text": [f"text {number}" for number in range(40_000)]})
+    frame.write_parquet(tmp_path / "a.parquet", row_group_size=rows_in_a_group, compression="uncompressed")
+    assert 2 < len(open_corpus(tmp_path / "a.parquet").partitions) < 12
+    assert texts(tmp_path / "a.parquet") == frame["text"].to_list()
+
+
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.lists(st.none() | st.text("abc ", max_size=3), max_size=40), st.integers(1, 12), st.integers(1, 9))
 def test_a_sample_depends_on_neither_order_nor_split(given_texts, size, rows):

@@ -159,6 +159,7 @@ def test_no_row_is_lost_or_garbled(tmp_path, name, content, expected):
         ("wide.jsonl", json.dumps(dict.fromkeys(range(5_001), "a")), "over 5,000 columns"),
         ("empty.csv", "", "is empty"),
         ("header.csv", "id,text\n", "is empty"),
+        ("unanswered.csv", "team,comment\nbilling,\nlogin,\n", "No column holds texts"),
         ("numbers.csv", "id,score\n1,2\n", "No column holds texts"),
         ("cut.parquet", as_parquet()[:-9], "is damaged"),
         ("cut.xlsx", FILES["plain.xlsx"][:-99], "is damaged"),

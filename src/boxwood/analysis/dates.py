@@ -5,11 +5,10 @@ import re
 import polars as pl
 
 from boxwood.corpus import Batch, Corpus
-from boxwood.corpus.dates import ORDERS, dates, parse_dates
+from boxwood.corpus.dates import ORDERS, parse_dates
 from boxwood.corpus.notation import blanked
 
-__all__ = ["ORDERS", "PERIODS", "date_columns", "dates", "find_date_column", "parse_dates", "periods"]
-
+_LONGEST_DATE = 80
 PERIODS = {"day": "%F", "week": "%F", "month": "%Y-%m", "quarter": "%Y-Q%q", "year": "%Y"}
 """How each period is written. A week goes by the date of its Monday."""
 
@@ -24,17 +23,13 @@ def date_columns(corpus: Corpus) -> list[str]:
     return next(iter(corpus.map(_date_columns, "Looking for dates")), [])
 
 
-def find_date_column(corpus: Corpus) -> str | None:
-    """The column of dates, if there is exactly one."""
-    found = date_columns(corpus)
-    return found[0] if len(found) == 1 else None
-
-
 def _date_columns(batch: Batch) -> list[str]:
     def holds_dates(cells: pl.Series) -> bool:
         cells = blanked(cells.head(1000)).drop_nulls().head(50)
         named = re.search(r"(?i)date|time|created|year|month", cells.name)
         if cells.is_empty() or cells.dtype in (pl.Duration, pl.Time):
+            return False
+        if 2 * (cells.cast(pl.String).str.len_chars() > _LONGEST_DATE).sum() > len(cells):
             return False
         if not named and cells.cast(pl.String).str.contains(r"^\d+([.,]\d+)?$").any():
             return False

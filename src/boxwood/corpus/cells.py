@@ -9,10 +9,13 @@ import polars as pl
 
 MIXED = pl.Struct({"boxwood:text": pl.String, "boxwood:json": pl.String})
 """Values of several kinds, each as text and as JSON. Only the writers see the JSON, to restore each kind."""
+_DEPTH = 10
 EXACT_FLOAT = 2**53
 """Up to here a float holds every whole number."""
 
-MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"])
+ERRORS = frozenset(["#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"])
+"""What Excel shows for a formula that fails, in lower case."""
+MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"]) | ERRORS
 """What people and programs write for a value that they do not have, in lower case."""
 
 as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -41,11 +44,18 @@ def as_column(values: list[Any], shown: Callable[[Any], str | None] = as_string)
 def _nested(values: list[Any]) -> pl.Series:
     """Lists or objects that all have the shape of the first few. Their keys may differ without end."""
     first = [{"": value} for value in values if value][:20] or [{"": []}]
+    if _is_deeper(first, _DEPTH):
+        raise ValueError("Polars takes memory out of all proportion for each level.")
     schema = pl.from_dicts(first).schema
     column = pl.from_dicts([{"": value} for value in values], schema).to_series()
     if as_json(column.to_list()) != as_json(values) or "Struct({})" in str(schema):
         raise ValueError("The values differ in shape.")
     return column
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(not levels or _is_deeper(item, levels - 1) for item in inner)
 
 
 def plainly_named(column: pl.Series) -> pl.Series:

@@ -18,6 +18,8 @@ _TEXT_NAME = re.compile(
 _LABEL_NAME = re.compile(r"(.*)topic_id")
 _CLEAR_LEAD = 2
 """How many times as many words a column needs as the next, to be the text without a doubt."""
+SENTENCE = 4
+"""The words that make a cell a text, and not a name or a category."""
 _EXAMINED, _FIELDS = 2_000, 100
 """The most rows, and fields of a nested object, that are looked at."""
 _WORD = r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,5}|\w+"
@@ -119,9 +121,12 @@ def _fields(column: pl.Series, towards: str | None = None) -> list[pl.Series]:
 
 def text_column(rows: pl.DataFrame) -> str | None:
     """The column called "text", or else the one with clearly the most words. None if none has a word."""
-    words = {name: int(lengths.sum()) for name, lengths in word_counts(rows).items()}
+    counts = word_counts(rows)
+    words = {name: int(lengths.sum()) for name, lengths in counts.items()}
     most = max(words.values(), default=0)
-    if not most:
+    # Where the column of comments is blank, one of names or categories is no stand-in for it.
+    is_blank = any(is_text_name(cells.name) and cells.null_count() == len(cells) for cells in rows)
+    if not most or (is_blank and not any((lengths >= SENTENCE).any() for lengths in counts.values())):
         return None
     called_text = [name for name in words if folded(name) == "text" and words[name]]
     leading = called_text or [name for name in words if words[name] * _CLEAR_LEAD > most]

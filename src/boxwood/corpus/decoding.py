@@ -57,11 +57,11 @@ def _detected(file: IO[bytes], name: str) -> str:
     import chardet
 
     # Plain ASCII says nothing of an encoding, so the detector is shown the start and what is not ASCII.
-    blocks = iter(lambda: file.read(_BLOCK) + file.readline(MAX_TEXT), b"")
+    blocks = iter(partial(file.read, _BLOCK), b"")
     shown = next(blocks, b"") + b"".join(islice((block for block in blocks if not block.isascii()), _BLOCKS))
     file.seek(0)
     found = (
-        chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        chardet.detect(shown, max_bytes=_BLOCK * _BLOCKS, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     )
     if not found.lower().startswith("utf") and _is_garbled(shown, found):
         raise _mixed(name)

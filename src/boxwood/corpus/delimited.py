@@ -10,10 +10,11 @@ from itertools import chain, islice
 import polars as pl
 
 from boxwood.corpus.columns import is_text_name
-from boxwood.corpus.header import HEAD_ROWS, TITLE_ROWS, Header, Signs, find_header, stripped
+from boxwood.corpus.header import HEAD_ROWS, TITLE_ROWS, Header, find_header, stripped
 from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import MAX_TEXT, too_long
 from boxwood.corpus.partition import PARTITION_BYTES, PARTITION_ROWS, grouped
+from boxwood.corpus.signs import Signs
 from boxwood.corpus.tables import data_rows
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
@@ -203,11 +204,10 @@ def _frame(records: list[list[str]], header: Header, name: str, line: int) -> pl
                     "Put double quotes around a text that holds the separator, or give --header the row of names."
                 )
         records = [record[:width] + [""] * (width - len(record)) for record in records]
+    rows = data_rows(records, header) if width > 1 else records
     columns = {
         position: pl.Series([cell or None for cell in cells], dtype=pl.String)
-        for position, cells in enumerate(zip(*records, strict=True))
+        for position, cells in enumerate(zip(*rows, strict=True))
         if any(header.cells[position : position + 1]) or any(map(str.strip, cells)) or width == 1
     }
-    return data_rows(
-        pl.DataFrame(dict(zip(header.names(list(columns)), columns.values(), strict=True))), header
-    )
+    return pl.DataFrame(dict(zip(header.names(list(columns)), columns.values(), strict=True)))

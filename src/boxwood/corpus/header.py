@@ -1,12 +1,12 @@
 """Which row of a sheet or a CSV file names its columns.
 
-A row is judged by the columns below it. A word above numbers is a name, and a number above numbers is a
-value. Where the signs disagree, or there are none and a text could be lost, the user is asked.
+Where the signs disagree, or there are none and a text could be lost, the user is asked.
 """
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from statistics import median_high
 
@@ -14,25 +14,14 @@ from boxwood.corpus.cells import MISSING
 from boxwood.corpus.columns import folded, is_text_name, mentions_text, unused
 from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import check_width
+from boxwood.corpus.signs import Record, Signs, is_long
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
-
-Record = Sequence[str]
 
 HEAD_ROWS = 200
 """The rows that are looked at."""
 TITLE_ROWS = 20
 """The most rows that may stand above a header that is not given."""
-_COMPARED = 40
-"""The rows that a row is compared with."""
-_NAME_WORDS = 3
-
-_USUAL_NAME = re.compile(
-    r"(.*[ _-])?(id|name|date|time|label|category|topic|type|title|subject|rating|score|details|notes|remarks)"
-)
-_QUESTION = re.compile(
-    r"^q\d|^(please )?(tell us|describe|explain|share)\b|^(?!.*\b(i|me|my)\b).*\byour?\b.*[?:]$"
-)
 _SURVEY_ROW = re.compile(r'\{"importid":.*|open-ended response')
 """What Qualtrics and SurveyMonkey put in the further rows of a header."""
 
@@ -58,68 +47,11 @@ class Header:
         return list(names)
 
 
-@dataclass(frozen=True)
-class Signs:
-    """How many of a row's cells look like names, and how many like the values below them."""
-
-    names: int
-    values: int
-    repeats: int
-    """Cells that stand again in their column, as a category does, though a name may too."""
-
-    @classmethod
-    def of(cls, row: Record, below: Sequence[Record]) -> "Signs":
-        numbers = list(map(str, range(len(row))))
-        if len(row) > 1 and list(row) in (numbers, ["", *numbers[:-1]]):
-            # pandas names its columns so.
-            return cls(len(row), 0, 0)
-        others = [other for other in below[:_COMPARED] if other != row]
-        columns = zip_longest(row, *others, fillvalue="")
-        signs = [_sign(cell, list(filter(None, column))) for cell, *column in columns if cell]
-        return cls(signs.count("name"), signs.count("value"), signs.count("repeat"))
-
-    @property
-    def is_header(self) -> bool:
-        return self.names > self.values + self.repeats // 2
-
-    @property
-    def is_data(self) -> bool:
-        return not self.names and self.values > 0
-
-
-def _sign(cell: str, column: list[str]) -> str | None:
-    plain = folded(cell)
-    if plain in MISSING:
-        return None
-    shapes = list(map(_shape, column))
-    if 2 * sum(map(bool, shapes)) > len(column):
-        own = _shape(cell)
-        return "value" if own and own in shapes else None if own and cell[0].isdigit() else "name"
-    if cell in column and (_is_long(cell) or not is_text_name(cell) or column.count(cell) > 1):
-        return "value" if _is_long(cell) else "repeat"
-    is_question = _QUESTION.search(plain) and 4 * sum("?" in other for other in column) <= len(column)
-    is_usual = is_text_name(cell) or (not _is_long(cell) and _USUAL_NAME.fullmatch(plain))
-    return "name" if is_question or is_usual else None
-
-
-def _shape(cell: str) -> str | None:
-    """What numbers, dates, codes or addresses of one kind have in common. Words have no shape."""
-    if len(cell) > 200 or not re.search(r"\d|\S@\w+\.|://", cell) or cell.count(" ") > 4:
-        return None
-    if " " not in cell and (address := re.search("@|://", cell)):
-        return address[0]
-    if re.fullmatch(r"(?=(?:\D*\d){2})[A-Za-z\d_-]{12,}", cell):
-        return f"a code of {len(cell)}"
-    if re.fullmatch(r"\W{0,2}\d[\d.,]*\W{0,2}", cell):
-        return "year" if re.fullmatch(r"20[0-3]\d", cell) else "number"
-    shape = re.sub(
-        r"\d+", "9", re.sub(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[ap]m", "", cell)
-    )
-    return shape if len(re.findall(r"[^\W\d]+", shape)) < 3 else None
-
-
-def _is_long(cell: str) -> bool:
-    return len(cell) > 60 or len(cell.split()) > _NAME_WORDS or len(re.findall("[\u0e00-\u9fff]", cell)) > 8
+def _is_note(row: Record) -> bool:
+    """Such as "Date:, 1 May" or "# Exported today", but not a ticket's "#12"."""
+    first, *others = filter(None, row)
+    is_label = first.endswith(":") and not "".join(others[:1]).endswith(":")
+    return is_label or bool(re.match(r"#(?!\d|[A-Z/]+\d?[!?]?$)", first))
 
 
 def stripped(records: Sequence[Record]) -> list[list[str]]:
@@ -149,7 +81,7 @@ def find_header(head: Sequence[Record], name: str, layout: Layout) -> Header:
     if not is_named:
         if layout.header is None:
             log.info("The first row of %s is like the rest, so the table has no header.", name)
-        return Header([""] * len(cells), filled[start])
+        return Header([""] * max(len(cells), median_high(map(len, table.rows))), filled[start])
     while end < len(filled) and table.continues_header(end):
         # A question with several options stands only above the first.
         cells = [upper or lower for upper, lower in zip_longest(cells, table.rows[end], fillvalue="")]
@@ -172,45 +104,87 @@ class _Head:
 
     def start(self) -> tuple[int, bool]:
         """The table's first row, and whether it holds names."""
-        widths = [sum(map(bool, row)) for row in self.rows]
-        usual, near = median_high(widths), range(min(TITLE_ROWS, len(widths) - 1))
-        # Notes can be as wide as the table, but then a gap or a comment's mark sets them off.
-        for row in near[1:]:
-            if self._is_set_off(row):
-                if any(self._is_like_body(above, row + 1) for above in range(row)):
-                    break
-                if widths[row] >= usual and self._is_plainly_header(row):
-                    return row, True
-        wide = next((row for row in near if widths[row] > max(1, usual / 2)), 0)
+        if row := self._below_notes():
+            return row, True
+        wide = next((row for row in self._near if self.widths[row] > max(1, self._usual / 2)), 0)
         if not wide:
-            return 0, self._holds_names(0)
+            return 0, self._holds_names()
         # The first row is narrow. It is a title, a header with blank names, or data with blank cells.
-        is_named = self.signs(0).is_header
-        if not any(self._is_like_body(above, wide + 1) for above in range(wide)):
-            if self.signs(wide).is_header:
-                return wide, True
-            if self._could_be_names(wide) and (usual > 1 or widths[wide] > 2 or self._is_set_off(wide)):
-                # Nothing but their place says that these are names, so nothing may speak against it.
-                is_plain = self.rows[0][0] and wide < 4 and (not is_named or self._is_set_off(wide))
-                if is_plain or (self.rows[0][0] and self._unclear(wide)):
-                    return wide, True
-        if usual == 1:
-            return 0, self._holds_names(0)
-        is_index = wide == 1 and not self.rows[0][0] and all(row[0] for row in self.rows[1:])
+        if self._follows_titles(wide):
+            return wide, True
+        is_indented = self._is_indented(wide)
+        if self._usual == 1 and (wide > 1 or is_indented):
+            return 0, self._holds_names()
+        is_named = self.signs(0).is_header and (is_indented or self.signs(wide).values > 0)
+        is_index = wide == 1 and is_indented and all(row[0] for row in self.rows[1:])
         return 0, is_named or (is_index and self._could_be_names(0)) or self._unclear(0)
 
+    @cached_property
+    def widths(self) -> list[int]:
+        return [sum(map(bool, row)) for row in self.rows]
+
+    @cached_property
+    def _usual(self) -> int:
+        return median_high(self.widths)
+
+    @property
+    def _near(self) -> range:
+        return range(min(TITLE_ROWS, len(self.rows) - 1))
+
+    def _below_notes(self) -> int:
+        """The header's row, if a gap or a comment's mark sets it off from what is above. Else 0."""
+        for row in self._near[1:]:
+            if not self._is_set_off(row) or self.widths[row] < self._usual or _is_note(self.rows[row]):
+                continue
+            above = [other for other in range(row) if not _is_note(self.rows[other])]
+            if not above and (self.signs(row).is_header or self._unclear(row)):
+                return row
+            if not self._is_plainly_header(row):
+                continue
+            if any(self._is_like_body(other, row + 1) for other in above):
+                break
+            # A header can have a gap below it too, and then a row with a word where numbers belong.
+            wide = [self.rows[other] for other in above if self.widths[other] > 1]
+            rival = max((Signs.of(cells, self.rows[row + 1 :]).names for cells in wide), default=-1)
+            names = self.signs(row).names
+            if not wide or self.widths[row] == names > rival:
+                return row
+            if names < rival or any(map(is_long, self.rows[row])) or self._unclear(above[0]):
+                break
+        return 0
+
+    def _follows_titles(self, row: int) -> bool:
+        """Whether the first wide row is the header."""
+        if any(self._is_like_body(above, row + 1) for above in range(row)):
+            return False
+        signs, has_rival = self.signs(row), self.signs(0).is_header
+        if self._is_indented(row):
+            return signs.is_header and (signs.names > 1 or not has_rival)
+        if signs.is_header:
+            return True
+        if not self._could_be_names(row) or (
+            self._usual == 1 and self.widths[row] == 2 and not self._is_set_off(row)
+        ):
+            return False
+        # Nothing but their place says that these are names, so nothing may speak against it.
+        return (row < 4 and (not has_rival or self._is_set_off(row))) or self._unclear(row)
+
+    def _is_indented(self, wide: int) -> bool:
+        """Whether the first row starts further to the right than the table does, as a title seldom does."""
+        first, later = ([*map(bool, self.rows[row])].index(True) for row in (0, wide))
+        return first > later
+
     def _is_set_off(self, row: int) -> bool:
-        return self.numbers[row] > self.numbers[row - 1] + 1 or self.rows[row - 1][0].startswith("#")
+        return self.numbers[row] > self.numbers[row - 1] + 1 or self.rows[row - 1][0].startswith("# ")
 
     def _is_like_body(self, row: int, body: int) -> bool:
-        """Whether a row above a supposed header is one of the data. A note such as "Date: 1 May" is not."""
+        """Whether a row above a supposed header is one of the data."""
         cells = self.rows[row]
-        is_note = cells[0].endswith(":") or (cells[0].startswith("#") and not _shape(cells[0].split(" ")[0]))
-        if is_note:
+        if _is_note(cells):
             return False
         signs = Signs.of(cells, self.rows[body:])
-        is_text = row > 0 and all(len(other) == 1 for other in self.rows) and _is_long(cells[0])
-        return is_text or signs.values + signs.repeats > signs.names
+        is_text = row > 0 and max(self.widths) == 1
+        return is_text or signs.values + signs.repeats * (self.widths[row] > 1) > signs.names
 
     def _is_plainly_header(self, row: int) -> bool:
         signs, cells = self.signs(row), list(filter(None, self.rows[row]))
@@ -220,25 +194,26 @@ class _Head:
 
     def _could_be_names(self, row: int) -> bool:
         signs = self.signs(row)
-        return not signs.values and not signs.repeats and not any(map(_is_long, self.rows[row]))
+        return not signs.values and not signs.repeats and not any(map(is_long, self.rows[row]))
 
-    def _holds_names(self, row: int) -> bool:
-        signs, cells = self.signs(row), list(filter(None, self.rows[row]))
+    def _holds_names(self) -> bool:
+        """Whether the first row is the header."""
+        signs, cells = self.signs(0), list(filter(None, self.rows[0]))
         if signs.is_header or signs.is_data:
             return signs.is_header
         if len(cells) > 1:
-            if signs.repeats and not signs.names and any(map(_is_long, cells)):
+            if signs.repeats and not signs.names and any(map(is_long, cells)):
                 return False
-            return self._could_be_names(row) or self._unclear(row)
+            return self._could_be_names(0) or self._unclear(0)
         # A lone cell is a name or a text. It is plainly a text if it is a sentence that asks nothing.
-        (cell,), others = cells, ["".join(other) for other in self.rows[row + 1 :]]
-        if _is_long(cell) and not (mentions_text(cell) or re.search(r"[?？:]$", cell)):
+        (cell,), others = cells, ["".join(other) for other in self.rows[1:]]
+        if others and is_text_name(others[0]) and not mentions_text(cell):
+            return self._unclear(1)
+        if is_long(cell) and not (mentions_text(cell) or re.search(r"[?？:]$", cell)):
             return False
         is_word = len(cell.split()) == 1 and cell[-1] not in ".!" and folded(cell) not in MISSING
-        stands_out = (
-            is_word and not signs.repeats and all(_is_long(other) or " " in other for other in others)
-        )
-        return stands_out or (mentions_text(cell) and not _is_long(cell)) or self._unclear(row)
+        stands_out = is_word and not signs.repeats and all(is_long(other) or " " in other for other in others)
+        return stands_out or (mentions_text(cell) and not is_long(cell)) or self._unclear(0)
 
     def continues_header(self, row: int) -> bool:
         """Whether this is a further row of a survey's header: its questions, or the program's own ids."""
@@ -248,15 +223,21 @@ class _Head:
             return True
         if any(cell.startswith('{"ImportId":') for cell in following):
             return True
-        signs = self.signs(row)
         # Qualtrics puts "Start Date" below "StartDate", and a question below its code.
         pairs = list(zip(above, cells, strict=False))
         echoes = any(
             " " in lower and folded(upper) == folded(lower).replace(" ", "") for upper, lower in pairs
         )
         asked = [lower for upper, lower in pairs if re.match(r"Q\d", upper)]
-        asks = bool(asked) and all(_is_long(lower) or lower.endswith("?") for lower in asked)
-        return (echoes or asks) and not signs.values and not signs.repeats and signs.names > 1
+        asks = (
+            len(asked) > 1
+            and "?" in "".join(asked)
+            and all(is_long(lower) or lower.endswith("?") for lower in asked)
+        )
+        if not echoes and not asks:
+            return False
+        signs = self.signs(row)
+        return signs.names > 1 and not signs.values and not signs.repeats
 
     def check_body(self, start: int) -> None:
         """Ask if one of the rows before the first plain row of data looks like a header too."""

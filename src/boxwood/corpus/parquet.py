@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,32 +15,51 @@ from boxwood.files import failing, is_url, reading
 
 _GROUP_BYTES = 200_000_000
 """A row group is held whole while any of it is read, so a larger one must be streamed."""
+_SMALL_BYTES = 32_000_000
+_SLICES = 4
+"""Each slice of a row group decodes all that stands before it, so a large group gets few slices."""
 _COMPRESSION = 3
 
 
 def parquet_partitions(name: str) -> list[Partition] | None:
     """None where the file's row groups are too large to be read on demand."""
     with _damage(name), reading(name) as file:
-        size = file.seek(0, 2)
+        size = file.seek(0, 2) * _COMPRESSION
+        groups = []
         # Only PyArrow tells the sizes of row groups, but a small file is read in the time that it imports.
-        if is_url(name) or size * _COMPRESSION > _GROUP_BYTES:
+        if is_url(name) or size > _SMALL_BYTES:
             parquet = _arrow(file)
-            groups = [parquet.metadata.row_group(index) for index in range(parquet.num_row_groups)]
-            if any(group.total_byte_size > _GROUP_BYTES for group in groups):
-                return None
-            if is_url(name):
-                schema = pl.DataFrame(parquet.schema_arrow.empty_table()).schema
-                return [
-                    Partition(partial(_row_group, name, index), group.num_rows, schema)
-                    for index, group in enumerate(groups)
-                ]
+            groups = list(map(parquet.metadata.row_group, range(parquet.num_row_groups)))
+        if any(group.total_byte_size > _GROUP_BYTES for group in groups):
+            return None
+        if is_url(name):
+            schema = pl.DataFrame(parquet.schema_arrow.empty_table()).schema
+            return [
+                Partition(partial(_row_group, name, index), group.num_rows, schema)
+                for index, group in enumerate(groups)
+            ]
         path = str(Path(name).expanduser().resolve())
         table = pl.scan_parquet(path, glob=False)
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
-    return [
-        Partition(partial(_slice, path, span), span.stop - span.start, schema, size * _COMPRESSION)
-        for span in spans(height, size * _COMPRESSION)
-    ]
+    cuts = _cuts(groups) if groups else spans(height, size)
+    return [Partition(partial(_slice, path, cut), cut.stop - cut.start, schema, size) for cut in cuts]
+
+
+def _cuts(groups: list[Any]) -> list[slice]:
+    """Slices that end where row groups do: of several small ones, or a part of a large one."""
+    ends, top, size = [0], 0, 0
+    for group in groups:
+        parts = min(_SLICES, len(spans(group.num_rows, group.total_byte_size)))
+        size += group.total_byte_size
+        if (
+            2 * size > PARTITION_BYTES
+            or 2 * (top + group.num_rows - ends[-1]) > PARTITION_ROWS
+            or group is groups[-1]
+        ):
+            ends += [top + group.num_rows * part // parts for part in range(1, parts + 1)]
+            size = 0
+        top += group.num_rows
+    return [slice(*pair) for pair in pairwise(ends)]
 
 
 def stream_parquet(file: IO[bytes], name: str) -> Iterator[pl.DataFrame]:

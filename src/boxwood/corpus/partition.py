@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 PARTITION_ROWS = 16_384
 PARTITION_BYTES = 4_000_000
+_HELD_BYTES = 48_000_000
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,10 @@ def spans(height: int, size: float) -> list[slice]:
 
 
 def in_memory(frame: pl.DataFrame) -> list[Partition]:
-    parts = (frame[span] for span in spans(frame.height, frame.estimated_size()))
-    return [Partition(part.clone, part.height, frame.schema) for part in parts]
+    size, schema = frame.estimated_size(), frame.schema
+    cuts = spans(frame.height, size)
+    parts = [frame[cut] for cut in cuts] if cuts[1:] else [frame]
+    return [Partition(part.clone, part.height, schema, size / len(cuts)) for part in parts]
 
 
 def joined(partitions: Iterable[Partition]) -> list[Partition]:
@@ -112,13 +115,18 @@ class Spool:
     """
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(64_000_000)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(1)  # noqa: SIM115
+        self._held = 0.0
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
     def keep(self, frames: Iterable[pl.DataFrame]) -> list[Partition]:
         partitions = []
         for frame in frames:
+            self._held += frame.estimated_size()
+            if self._held < _HELD_BYTES:
+                partitions += in_memory(frame)
+                continue
             for span in spans(frame.height, frame.estimated_size()):
                 part = frame[span]
                 data = part.write_ipc(None).getvalue()

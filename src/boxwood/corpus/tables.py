@@ -7,42 +7,34 @@ from typing import Any
 
 import polars as pl
 
-from boxwood.corpus.cells import as_column, as_string, text_of
-from boxwood.corpus.columns import examined, folded, unused, word_counts
+from boxwood.corpus.cells import as_column, as_string
+from boxwood.corpus.columns import SENTENCE, examined, folded, unused, word_counts
 from boxwood.corpus.header import HEAD_ROWS, Header, find_header
 from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import check_width
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 
-_SENTENCE = 4
-"""The words that make a cell a text, and not a name or a category."""
+_SPACE = " \t\r\n\xa0\ufeff"
 _CLEAR_LEAD, _FEW = 10, 5
 """A table plainly holds the texts if it has ten times any other's, or twice as many where those are few."""
 
 
-def data_rows(frame: pl.DataFrame, header: Header) -> pl.DataFrame:
+def data_rows(rows: Sequence[Sequence[Any]], header: Header) -> list[Sequence[Any]]:
     """The rows that are neither empty nor the header again, as where files were joined end to end.
 
-    In a single column an empty row is a blank answer, and one that is like the header is an answer too.
+    This is for several columns. In a single one, an empty row is a blank answer.
     """
-    if frame.width < 2:
-        return frame
-    names = [name for name in header.cells if name]
-    suspects = frame
-    # Few rows are left after the first column or two.
-    rows = pl.int_range(frame.height, eager=True)
-    for position in range(frame.width):
-        cells = text_of(suspects.to_series(position)).str.strip_chars(" \t\r\n\xa0\ufeff").fill_null("")
-        kept = cells.is_in(["", *names])
-        if not kept.any():
-            return frame
-        suspects, rows = suspects.filter(kept), rows.filter(kept)
-    strings = pl.DataFrame({str(place): text_of(column) for place, column in enumerate(suspects)})
-    left = strings.select(pl.all().str.strip_chars(" \t\r\n\xa0\ufeff").replace("", None))
-    joined = left.select(pl.concat_str(pl.all(), separator="\x1f", ignore_nulls=True)).to_series()
-    dropped = rows.filter(joined.is_in(["", "\x1f".join(names)]))
-    return frame.filter(~pl.int_range(frame.height, eager=True).is_in(dropped.implode()))
+    names = list(filter(None, header.cells))
+    starts = {"", *header.cells[:1]}
+
+    def is_data(row: Sequence[Any]) -> bool:
+        cells = (cell.strip(_SPACE) if type(cell) is str else cell for cell in row)
+        return [cell for cell in cells if cell not in (None, "")] not in ([], names)
+
+    return [
+        row for row in rows if (type(row[0]) is str and row[0].strip(_SPACE) not in starts) or is_data(row)
+    ]
 
 
 @dataclass(frozen=True)
@@ -64,21 +56,26 @@ class Grid:
             [shown.get(number, ()) for number in range(max(shown, default=-1) + 1)], name, layout
         )
         body = sum(number < header.body for number in shown)
-        columns = {
-            position: cells
-            for position, cells in enumerate(
-                zip(*self.rows[body:], strict=True) if self.rows[body:] else [()] * len(self.columns)
-            )
-            if any(header.cells[position : position + 1]) or cells.count(None) < len(cells)
-        }
+        columns = self._columns(self.rows[body:], header)
         check_width(len(columns), name)
-        if len(columns) == 1 and self.rows[body:]:
+        if len(columns) > 1:
+            columns = self._columns(data_rows(self.rows[body:], header), header)
+        elif columns and self.rows[body:]:
             ((position, cells),) = columns.items()
             filled = dict(zip(self.numbers[body:], cells, strict=True))
-            columns = {position: tuple(map(filled.get, range(header.body, self.numbers[-1] + 1)))}
+            columns = {position: list(map(filled.get, range(header.body, self.numbers[-1] + 1)))}
         names = header.names(list(columns), self.columns)
         frame = pl.DataFrame(dict(zip(names, map(_column, columns.values()), strict=True)))
-        return Table(data_rows(frame, header), any(header.cells))
+        return Table(frame, any(header.cells))
+
+    def _columns(self, rows: Sequence[Sequence[Any]], header: Header) -> dict[int, list[Any]]:
+        """Those that have a name or a value, by position."""
+        columns = enumerate([row[position] for row in rows] for position in range(len(self.columns)))
+        return {
+            position: cells
+            for position, cells in columns
+            if any(header.cells[position : position + 1]) or cells.count(None) < len(cells)
+        }
 
 
 def _column(cells: Sequence[Any]) -> pl.Series:
@@ -195,7 +192,7 @@ def _with_texts(
     groups = list(filter(has_columns, groups)) or groups
     if len(groups) == 1:
         return groups[0]
-    sizes = [texts(titles, _SENTENCE) for titles in groups]
+    sizes = [texts(titles, SENTENCE) for titles in groups]
     sizes = sizes if any(sizes) else [texts(titles, 1) for titles in groups]
     second, most = sorted(sizes)[-2:]
     if layout.asks and most <= second * (2 if second <= _FEW else _CLEAR_LEAD):

@@ -85,7 +85,8 @@ _NON_ANSWER = re.compile(
     | not(answered|given|provided|specified|stated) | unanswered | leftblank
     | no(further|other|more|additional)?(answer|comments?|suggestions?)(given|provided|toadd|tomake|atthistime)?
     | noresponse(given|provided) | (no,?)?(absolutely)?(nothing|none)(atall|more|tosay|icanthinkof|comestomind)?
-    | (i)?can(not|'?t)thinkofany(thing)? | (i)?donotknow | no,?thank(s|you) | [-_.,?!/*x]*""",
+    | (i)?can(not|'?t)thinkofany(thing)? | (i)?donotknow | no,?thank(s|you) | [-_.,?!/*x]*
+    | \#(name|value|ref|num|div/0)""",
     re.VERBOSE,
 )
 """The longer ways to say so, and what a survey's program writes for a box that was left empty."""

@@ -1,5 +1,0 @@
-"""See `boxwood.corpus.numbers`."""
-
-from boxwood.corpus.numbers import NUMBERS
-
-__all__ = ["NUMBERS"]
