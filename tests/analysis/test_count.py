@@ -36,6 +36,11 @@ def test_groups_have_their_own_shares_in_natural_order(model, corpus):
     assert column(table, "share", "pets/cats") == [0.5, 0.5, 0]
 
 
+def test_shares_can_be_of_some_of_the_rows(model, corpus):
+    table = count(model, corpus(TEXTS), Breakdown(within=lambda batch, _: batch.texts.is_not_null()))
+    assert column(table, "share", "pets") == [0.75]
+
+
 def test_letter_case_makes_no_new_group(model, corpus):
     table = count(
         model, corpus(TEXTS, shop=["North", "NORTH", "North", "south", None]), Breakdown(by=("shop",))

@@ -1,5 +1,6 @@
 """Texts and shares for each topic, at every level: in all, by a column, or by period."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,8 @@ class Breakdown:
     date_column: str | None = None
     weight: str | None = None
     mean: str | None = None
+    within: Callable[[Batch, Predictions], pl.Series] | None = None
+    """Says which rows the shares are of. The others weigh nothing."""
 
     def __post_init__(self) -> None:
         if self.every and self.every not in PERIODS:
@@ -51,7 +54,7 @@ class Counter:
         self.unfiled, self.whole = len(taxonomy), len(taxonomy) + 1
         by = [breakdown.by] if isinstance(breakdown.by, str) else breakdown.by
         self.by = list(dict.fromkeys(map(corpus.column, by)))
-        self.every = breakdown.every or ""
+        self.every, self.within = breakdown.every or "", breakdown.within
         self.dates = None
         if self.every:
             column = breakdown.date_column or only_date_column(corpus)
@@ -73,6 +76,8 @@ class Counter:
         weights, ratings = (reader.read(rows) if reader else ones for reader in (self.weights, self.ratings))
         if self.weights and (weights < 0).any():
             raise BoxwoodError(f"{self.weights.column!r} holds a negative weight. Correct it.")
+        if self.within:
+            weights = weights * self.within(batch, predictions)
         terms = (ones, weights, weights.is_null(), weights * ratings.is_not_null(), weights * ratings)
         each = groups.with_columns(**dict(zip(_SUMS, terms, strict=True)), heaviest=weights)
         filed, places = with_unfiled(predictions.members).nonzero()
