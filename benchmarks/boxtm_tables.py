@@ -47,7 +47,7 @@ class Split:
             rows.filter(split="test").select("text", "label"),
         )
         self.shape = {"leaves": 100, "depth": 5} if name == "arxiv" else {"leaves": 50, "depth": 3}
-        self.options = {"encoder": "none"} | {key: value for key, value in options.items() if value}
+        self.options = {"encoder": None} | {key: value for key, value in options.items() if value}
 
     def fit(self, patches: dict | None = None, **options: object) -> BoxTM:
         with ExitStack() as stack:
@@ -61,7 +61,7 @@ class Split:
     def as_seeds(self, model: TopicModel) -> list[float]:
         """Table 3: the tree's terms seed a classifier. The paper's is WeSHClass, and ours is `mine`'s."""
         seeded = Taxonomy(replace(topic, seeds=topic.terms[:15]) for topic in model.taxonomy_)
-        mined = JoSH(seeded, encoder="none").fit(self.train)
+        mined = JoSH(seeded, encoder=None).fit(self.train)
         figures = self.figures(TopicModel(replace(mined.model_, engine="boxtm")))
         return [figures["leaf_ari"], figures["leaf_pair_f1"]]
 
