@@ -27,6 +27,8 @@ SMALLEST_SHARE = 1024
 LONGEST = 256
 """The default recipe thins a longer document to about this many terms in each epoch, so that none dominates."""
 NOISE_POWER, NOISE_TABLE = 0.75, 1 << 18
+TREE_RATE = 0.5
+"""The tree objective takes one step a batch, at this share of the learning rate. Faster, it draws in wrong terms."""
 RIVALS = 32
 """A category is held apart from its nearest siblings only, so that a wide tree costs no more than a deep one."""
 
@@ -48,19 +50,20 @@ def train(
     rng: np.random.Generator,
 ) -> Embedding:
     """Start from these unit vectors for the words, and these for the documents, which move in place."""
+    # The table's rows are the words, their contexts, the categories, and last the root.
     table = np.concatenate([words, words, np.zeros((len(categories) + 1, words.shape[1]), np.float32)])
     text, tree = _TextObjective(table, documents, vectors, settings, rng), _TreeObjective(table, categories)
     epochs = settings.epochs_for(len(documents.terms))
     missed, seen, begun = np.zeros(ROUNDS), np.zeros(ROUNDS), -1
     for done, thinned, positions in track(text.batches(epochs), "Training", None):
-        round, rate = int(done * ROUNDS), settings.learning_rate * max(1 - done, 0.02)
-        if round > begun and round >= TEXT_ONLY_ROUNDS and settings.tree_step and len(tree.live):
-            tree.retrieve(round - TEXT_ONLY_ROUNDS)
-            begun = round
-        missed[round] += text.step(thinned, positions, np.float32(rate))
-        seen[round] += 1
+        current, rate = int(done * ROUNDS), settings.learning_rate * max(1 - done, 0.02)
+        if current > begun and current >= TEXT_ONLY_ROUNDS and settings.tree_step and len(tree.live):
+            tree.retrieve(current - TEXT_ONLY_ROUNDS)
+            begun = current
+        missed[current] += text.step(thinned, positions, np.float32(rate))
+        seen[current] += 1
         if begun >= 0:
-            tree.step(settings.intra_margin, rate * settings.tree_step)
+            tree.step(settings.intra_margin, rate * settings.tree_step * TREE_RATE)
     if begun < 0:
         tree.place()
     losses = missed[seen > 0] / seen[seen > 0]
@@ -136,6 +139,8 @@ class _TextObjective:
 
 
 class _TreeObjective:
+    """Equation (9), and the categories' part of (10). The `live` categories have a name at or below them."""
+
     def __init__(self, table: Floats, categories: Categories) -> None:
         self.table, self.categories = table, categories
         self.first = len(table) - len(categories) - 1
