@@ -22,7 +22,7 @@ const ofTexts = (texts, base) => `${number(texts)} of ${number(base)}`;
 function named(tree, { topic_id, finding }) {
   const topic = tree.get(topic_id);
   const context =
-    topic.parent !== ROOT ? tree.path(topic.parent) : !tree.isLeaf(topic_id) && "with its subtopics";
+    topic.parent !== ROOT ? `in ${tree.path(topic.parent)}` : !tree.isLeaf(topic_id) && "with its subtopics";
   return { topic, context, tone: TONES[finding] ?? "unclear" };
 }
 
@@ -188,7 +188,9 @@ export function differencesPart(tree, { findings }, { name: column, isPair }, wh
   const found = findings.differences.filter((row) => row.column === column);
   // Between two groups, what is less common in one is only what is more common in the other.
   const all = isPair ? found.filter((row) => row.finding === "more") : found;
-  const ranked = (rows) => ["more", "less"].flatMap((finding) => telling(tree, rows, finding, "difference"));
+  // What a group has less of is mostly an echo of what others have more of.
+  const ranked = (rows) =>
+    ["more", "less"].map((finding) => telling(tree, rows, finding, "difference")).find((some) => some.length);
   let blocks = Array.from(
     Map.groupBy(all, (row) => row.value),
     ([value, rows]) => ({

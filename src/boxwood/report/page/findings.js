@@ -4,10 +4,10 @@ import { changesPart, commonPart, differencesPart, driversPart } from "./answers
 import { segments } from "./charts.js";
 import { fill, html, words } from "./dom.js";
 import { saveButtons } from "./download.js";
-import { rankingPicture, rankingTable, topicLink } from "./ranking.js";
+import { rankingPicture, rankingTable, topicName } from "./ranking.js";
 import { largest, number, sum } from "./text.js";
 import { hideTip } from "./tips.js";
-import { SHAKY, Tree, shakyMark } from "./tree.js";
+import { SHAKY, Tree } from "./tree.js";
 
 /** The commonest topics are first ranked at the finest level that has no more than this. */
 const RANKED = 60;
@@ -143,7 +143,11 @@ function baseStrip({ base, where }) {
   return html(
     "div",
     { class: "base" },
-    html("p", {}, `${number(rows)} ${texts < rows ? "rows" : "texts"} ${where ? `where ${where}` : "in all"}.${apart}`),
+    html(
+      "p",
+      {},
+      `${number(rows)} ${texts < rows ? "rows" : "texts"} ${where ? `where ${where}` : "in all"}.${apart}`,
+    ),
     html(
       "div",
       { class: "strip", "aria-hidden": "true" },
@@ -159,12 +163,12 @@ function baseStrip({ base, where }) {
   );
 }
 
-const card = ({ kind, topic, tone, figure, text }, { onTopic }) =>
+const card = ({ kind, topic, context, tone, figure, text }, { onTopic }) =>
   html(
     "li",
     { class: tone },
     html("p", { class: "kind" }, kind),
-    html("p", {}, topicLink(topic, onTopic), topic.shaky && shakyMark()),
+    html("p", {}, topicName(topic, context, onTopic)),
     html("p", { class: "big" }, figure),
     html("small", {}, text),
   );

@@ -4,7 +4,7 @@
 // `{ heading, rows }`. A row has a `topic` and its `context`, `figures` as pairs of a figure and a detail, a `tone`,
 // perhaps a `quotation`, and `plot(at)`, which draws shapes `height` tall. `at` turns a fraction into a length.
 
-import { THEIRS, html, picture, svg, words } from "./dom.js";
+import { THEIRS, html, picture, pressable, svg, words } from "./dom.js";
 import { clipped, label, wrapped } from "./text.js";
 import { shakyMark } from "./tree.js";
 
@@ -18,9 +18,7 @@ export function rankingTable({ plotted, columns, blocks, height }, name, { onTop
       html(
         "th",
         { scope: "row" },
-        context && html("small", {}, words(context)),
-        topicLink(topic, onTopic),
-        topic.shaky && shakyMark(),
+        topicName(topic, context, onTopic),
         quotation && html("p", { class: "quotation" }, html("q", THEIRS, quotation), quoteActions?.(key)),
       ),
       html(
@@ -62,14 +60,14 @@ export function rankingTable({ plotted, columns, blocks, height }, name, { onTop
   );
 }
 
-/** A link and not a button, since a long name must wrap as text does. */
-export function topicLink({ id, name }, onTopic) {
-  if (!onTopic) return html("span", { class: "topic" }, words(name));
-  function onclick(event) {
-    event.preventDefault();
-    onTopic(id);
-  }
-  return html("a", { class: "topic", href: "", onclick }, words(name));
+/** A link and not a button, since a long name must wrap. It has no address, which a PDF would keep. */
+export function topicName({ id, name, shaky }, context, onTopic) {
+  const link = onTopic && { ...pressable(null, () => onTopic(id)), role: "link" };
+  return [
+    html("a", { class: "topic", ...link }, words(name)),
+    shaky && shakyMark(),
+    context && [" ", html("small", { class: "context" }, words(context))],
+  ];
 }
 
 const [NAME_WIDTH, PLOT_WIDTH, FIGURE_WIDTH] = [300, 280, 140];
@@ -100,8 +98,15 @@ export function rankingPicture({ plotted, columns, blocks, height }) {
           "g",
           { class: tone },
           svg("rect", { class: "rule", y, width, height: 1 }),
-          context && label(clipped(context, NAME_WIDTH - 16, SMALL_PRINT), 0, top, SMALL_PRINT, quiet),
-          lines.map((line, i) => label(line, 0, top + 16 * (i + Boolean(context)), STRONG)),
+          context &&
+            label(
+              clipped(context, NAME_WIDTH - 16, SMALL_PRINT),
+              0,
+              top + 16 * lines.length - 1,
+              SMALL_PRINT,
+              quiet,
+            ),
+          lines.map((line, i) => label(line, 0, top + 16 * i, STRONG)),
           svg(
             "g",
             { transform: `translate(${NAME_WIDTH} ${middle - height / 2})` },

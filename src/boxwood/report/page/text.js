@@ -15,9 +15,11 @@ export function percent(share) {
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 /** The text with its periods as people say them: Q3 2024, Jul 2024 or 1 Jul 2024, each kept on one line. */
 export const spelled = (text) =>
-  text.replace(/(\d{4})-(?:(Q\d)|(\d\d)(?:-(\d\d))?)/g, (_, year, quarter, month, day) =>
-    [day && Number(day), quarter ?? MONTHS[month - 1], year].filter(Boolean).join("\u00a0"),
-  );
+  text
+    .replace(/(\d{4})-(?:(Q\d)|(\d\d)(?:-(\d\d))?)/g, (_, year, quarter, month, day) =>
+      [day && Number(day), quarter ?? MONTHS[month - 1], year].filter(Boolean).join("\u00a0"),
+    )
+    .replace(/\u00a0(\d{4})( to [^ ]+\u00a0\1)/g, "$2");
 
 /** A number with its sign and this many decimals. */
 export const signed = (value, digits) =>
