@@ -91,7 +91,7 @@ def changed(model):
     return lambda changes: replace(model, taxonomy=model.taxonomy.changed(changes))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "These tests need Chromium on the PATH."
@@ -99,7 +99,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def tab(browser):
     page = browser.new_page(reduced_motion="reduce", has_touch=True)
     page.set_default_timeout(10_000)

@@ -304,6 +304,13 @@ def test_an_audit_corrects_the_commonest_topics(model, find, survey):
     assert common["path"][-1] == "sport/tennis"
 
 
+def test_non_answers_that_an_audit_gives_a_topic_stay_out_of_the_corrected_shares(model, find, survey):
+    truth = dict(survey.select("text", pl.col("name").replace(["non-answer", "unfiled"], "cooking")).rows())
+    audit = TopicModel(model).audit(survey, 300).with_columns(correct_path=pl.col("text").replace(truth))
+    common = find(survey, audit=audit).common
+    assert common.filter(level=1)["corrected_share"].sum() == pytest.approx(1, abs=0.02)
+
+
 def test_a_long_text_is_quoted_by_its_most_telling_sentence(find):
     filler = "We wrote to you about this matter in the spring. " * 6
     text = f"{filler}The rocket left its orbit to follow the comet. {filler}"

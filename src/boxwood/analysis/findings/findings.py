@@ -11,9 +11,9 @@ from boxwood.analysis.counts import Breakdown, only_date_column
 from boxwood.analysis.dates import date_columns
 from boxwood.analysis.excerpts import Excerpt
 from boxwood.analysis.findings import notes, tables
-from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums
+from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums, in_base
 from boxwood.analysis.findings.groups import Groups, free_text
-from boxwood.analysis.findings.quotations import masked, quotation
+from boxwood.analysis.findings.quotations import masked, with_quotations
 from boxwood.analysis.findings.timeline import Timeline, date_reader
 from boxwood.analysis.summary import Gatherer, summarise
 from boxwood.corpus import Corpus, write_workbook
@@ -22,7 +22,6 @@ from boxwood.corpus.numbers import NUMBERS
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import Model
-from boxwood.model.examples import text_keys
 from boxwood.progress import log
 from boxwood.text.masking import mask
 
@@ -153,7 +152,7 @@ def findings(
     summary = summarise(
         model,
         corpus,
-        [] if asked.audit is None else [Breakdown()],
+        [] if asked.audit is None else [Breakdown(within=in_base)],
         ["typical"] if texts else [],
         texts,
         multi=asked.multi,
@@ -174,15 +173,9 @@ def findings(
     topics = tables.topic_rows(model.taxonomy)
     typical = summary.texts.get("typical", {})
     passages = {id: list(map(masked, found)) for id, found in typical.items()}
-    quoted = {id: quotation(found) for id, found in passages.items()}
     common = tables.common(topics, kinds, next(iter(summary.counts), None))
     if texts:
-        words = [quoted[id][1] if id in quoted else None for id in common["topic_id"]]
-        keys = text_keys(
-            pl.Series([typical[id][place].text for id, (place, _) in quoted.items()], dtype=pl.String)
-        )
-        key = pl.col("topic_id").replace_strict(list(quoted), keys, default=None, return_dtype=pl.String)
-        common = common.with_columns(quotation=pl.Series(words, dtype=pl.String), text_key=key)
+        common = with_quotations(common, typical, passages)
     changes = tables.changes(topics, timeline) if timeline else None
     drivers = tables.drivers(topics, *_ratings(rows, places, ratings.column)) if ratings else None
     where = mask(corpus.described)

@@ -9,10 +9,11 @@ from scipy.sparse import csr_array, hstack
 
 from boxwood.analysis.counts import group_values
 from boxwood.analysis.predictions import Predictions
-from boxwood.arrays import Bools, Ints
+from boxwood.arrays import Ints
 from boxwood.corpus import Batch
 from boxwood.corpus.columns import as_strings
 from boxwood.corpus.notation import Reader, blanked
+from boxwood.model import UNFILED
 from boxwood.text.cleaning import is_answer
 
 KINDS = ("filed", "unfiled", "non-answer", "blank")
@@ -51,12 +52,11 @@ class Sums:
     ratings: Reader | None
 
     def gather(self, batch: Batch, predictions: Predictions) -> pl.DataFrame:
-        members = predictions.members
-        kinds = _kinds(batch.texts, members.sum(axis=1) > 0)
+        kinds = _kinds(batch, predictions)
         facets = [kinds, *(_values(batch.rows[column]) for column in self.by)]
         if self.dates:
             facets.append(_days(self.dates, batch.rows))
-        rows, places = hstack([csr_array(np.ones((len(kinds), 1))), members]).nonzero()
+        rows, places = hstack([csr_array(np.ones((len(kinds), 1))), predictions.members]).nonzero()
         rating = (
             self.ratings.read(batch.rows)[rows]
             if self.ratings
@@ -79,8 +79,14 @@ class Sums:
         return sums.group_by("facet", "value", "place", maintain_order=True).agg(pl.col(_SUMS).sum())
 
 
-def _kinds(texts: pl.Series, filed: Bools) -> pl.Series:
+def in_base(batch: Batch, predictions: Predictions) -> pl.Series:
+    """Whether each row is a text, and not a blank or a non-answer."""
+    return _kinds(batch, predictions).is_in(KINDS[:2])
+
+
+def _kinds(batch: Batch, predictions: Predictions) -> pl.Series:
     """Each row's kind. A non-answer that the user's labels gave a topic is filed."""
+    texts, filed = batch.texts, (predictions.ids != UNFILED).any(axis=1)
     left = as_strings(texts).filter(~filed).fill_null("").str.strip_chars()
     kind = {text: 1 if is_answer(text) else 2 for text in left.unique()} | {"": 3}
     kinds = np.zeros(len(texts), np.int64)

@@ -1,10 +1,15 @@
 """A topic's typical texts as others may see them, and one quotation out of those."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import polars as pl
+
 from boxwood.analysis.excerpts import Excerpt
+from boxwood.model.examples import text_keys
+
+Texts = Mapping[int, Sequence[Excerpt]]
 
 SHORTEST, LONGEST = 30, 200
 """In characters. A shorter quotation says no more than the topic's name."""
@@ -18,7 +23,20 @@ def masked(text: Excerpt) -> Excerpt:
     return replace(text, text=text.text[:end] + "…" * (len(text.text) > end)).masked()
 
 
-def quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:
+def with_quotations(table: pl.DataFrame, typical: Texts, passages: Texts) -> pl.DataFrame:
+    """A table of topics with each one's `quotation`, from its masked passages, and the key of the text quoted."""
+    rows = []
+    for id, shown in passages.items():
+        place, words = _quotation(shown)
+        rows.append((id, words, typical[id][place].text))
+    quoted = pl.DataFrame(
+        rows, {"topic_id": pl.Int64, "quotation": pl.String, "text": pl.String}, orient="row"
+    )
+    quoted = quoted.select("topic_id", "quotation", text_keys(quoted["text"]))
+    return table.join(quoted, "topic_id", "left", maintain_order="left")
+
+
+def _quotation(typical: Sequence[Excerpt]) -> tuple[int, str]:
     """Which text is quoted, and its words: the first text of a good length, or else the best whole sentence."""
     for place, text in enumerate(typical):
         if SHORTEST <= len(text.text) <= LONGEST:

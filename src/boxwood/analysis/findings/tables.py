@@ -34,13 +34,12 @@ def base(kinds: Crosstab) -> pl.DataFrame:
 
 
 def common(topics: pl.DataFrame, kinds: Crosstab, audited: pl.DataFrame | None) -> pl.DataFrame:
-    """Largest first. `audited` has the corrected shares of all rows, which become shares of the base."""
+    """Largest first. `audited` is a table of counts with corrected shares of the base."""
     counts = kinds.counts[:, :2].sum(axis=1)
     table = topics.with_columns(**_shares("", counts[1:], counts[ALL]))
     if audited is None:
         return table.sort("share", descending=True, maintain_order=True)
-    scale = kinds.counts[ALL].sum() / counts[ALL]
-    corrected = audited.select("topic_id", (pl.col("corrected_share", "low", "high") * scale).clip(0, 1))
+    corrected = audited.select("topic_id", "corrected_share", "low", "high")
     table = table.join(corrected, "topic_id", "left", maintain_order="left")
     return table.sort("corrected_share", descending=True, nulls_last=True, maintain_order=True)
 

@@ -7,15 +7,16 @@ import { byId, fill, html, words } from "./dom.js";
 import { saveButtons } from "./download.js";
 import { termMap } from "./map.js";
 import { select, state, update } from "./state.js";
+import { number } from "./text.js";
 import { treemap } from "./treemap.js";
 
 /** Each picture's name, what draws it in a width and a height, its title and its caption. */
 function pictures() {
   const { tree, branch, shares } = state;
   const topics = branch === ROOT ? "Topics" : `Subtopics of ${tree.get(branch).name}`;
-  const size = tree.sizeInWords(branch);
+  const size = number(tree.size(branch));
   const found = new Map([
-    ["Tree", [treemap, `${topics} by size`, `Area follows the number of texts, of ${size} in all.`]],
+    ["Tree", [treemap, `${topics} by size`, `Area follows the number of texts: ${size} in all.`]],
     [
       "Map",
       [
