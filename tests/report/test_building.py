@@ -111,6 +111,12 @@ def test_findings_need_a_corpus(model, asked, tmp_path):
         TopicModel(model).report(**asked).save(tmp_path / "findings.xlsx")
 
 
+def test_a_page_is_not_saved_under_the_name_of_another_format(full_report, tmp_path):
+    with pytest.raises(BoxwoodError, match="Print the page for a PDF"):
+        full_report.save(tmp_path / "report.PDF")
+    assert not any(tmp_path.iterdir())
+
+
 def test_the_workbook_has_the_tables_and_their_notes(model, survey, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_model(model, "m.boxwood")

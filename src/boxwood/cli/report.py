@@ -42,8 +42,10 @@ def report(
     with running(threads, quiet, cluster):
         from boxwood.files import check_output
         from boxwood.progress import log
+        from boxwood.report import is_workbook
 
         check_output(output, model, corpus, audit, *(examples or ()))
+        opener = "Excel" if is_workbook(output) else "a browser"
         page = boxwood.load(model).report(
             corpus,
             by=by or (),
@@ -58,4 +60,4 @@ def report(
             **reading,
         )
         page.save(output)
-        log.info(f"Open {output} in {'Excel' if output.lower().endswith('.xlsx') else 'a browser'}.")
+        log.info(f"Open {output} in {opener}.")

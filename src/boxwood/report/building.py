@@ -89,9 +89,7 @@ def _findings_data(found: Findings) -> dict[str, Any]:
     """The rows of the tables. Of the many differences, the page needs only those that passed the test."""
 
     def rows(table: pl.DataFrame | None) -> list[dict[str, Any]] | None:
-        if table is None:
-            return None
-        return table.drop("path").with_columns(pl.col(pl.Float64).round_sig_figs(8)).to_dicts()
+        return None if table is None else table.drop("path").to_dicts()
 
     return {
         "where": found.where,

@@ -6,7 +6,7 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
+from pathlib import Path, PurePath
 from string import Template
 from typing import Any, Self
 
@@ -19,6 +19,19 @@ ASSETS = Path(__file__).with_name("page")
 STYLES = ("base.css", "layout.css", "outline.css", "panel.css", "pictures.css", "findings.css")
 """The files in `ASSETS` that a page with the explorer or the findings in it needs, in order."""
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
+_OTHER_FORMATS = (
+    ".pdf",
+    ".docx",
+    ".pptx",
+    ".xls",
+    ".csv",
+    ".tsv",
+    ".json",
+    ".jsonl",
+    ".parquet",
+    ".png",
+    ".svg",
+)
 _SANDBOX = "allow-scripts allow-downloads allow-modals"
 
 
@@ -53,7 +66,7 @@ class Page:
 
     def save(self, location: Location) -> None:
         """Write the page or, to a name that ends in `.xlsx`, the findings' tables as a workbook."""
-        if not str(location).lower().endswith(".xlsx"):
+        if not is_workbook(location):
             with writing(location) as file:
                 file.write(self.html.encode())
         elif self.findings:
@@ -67,6 +80,17 @@ class Page:
         style = "width:100%;height:720px;border:1px solid #8884;border-radius:8px;box-sizing:border-box"
         attributes = f'title="Topics" sandbox="{_SANDBOX}" style="{style}" srcdoc="{escape(self.html)}"'
         return f"<iframe {attributes}></iframe>"
+
+
+def is_workbook(location: Location) -> bool:
+    """Whether a name asks for the workbook, and not the page. One that asks for neither is refused."""
+    suffix = PurePath(str(location)).suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise BoxwoodError(
+            f"A report is a page (.html) or a workbook (.xlsx), not a {suffix} file. Print the page for a PDF; "
+            "`count --findings` gives one table in any format."
+        )
+    return suffix == ".xlsx"
 
 
 def _source(name: str) -> str:

@@ -187,14 +187,21 @@ def findings(
         "drivers": notes.drivers(ratings.column, drivers) if ratings and drivers is not None else [],
         "differences": notes.differences(groups),
     }
+    made = {
+        "base": tables.base(kinds),
+        "common": common,
+        "changes": changes,
+        "periods": tables.periods(topics, timeline) if timeline else None,
+        "drivers": drivers,
+        "differences": tables.differences(topics, groups) if groups else None,
+    }
+    rounded: dict[str, Any] = {
+        name: None if table is None else table.with_columns(pl.col(pl.Float64).round_sig_figs(8))
+        for name, table in made.items()
+    }
     return Findings(
-        tables.base(kinds),
-        common,
-        changes,
-        tables.periods(topics, timeline) if timeline else None,
-        drivers,
-        tables.differences(topics, groups) if groups else None,
-        {name: lines for name, lines in said.items() if lines},
+        **rounded,
+        notes={name: lines for name, lines in said.items() if lines},
         timeline=timeline,
         groups=groups,
         mean=ratings.column if ratings else None,

@@ -59,7 +59,7 @@ def periods(timeline: Timeline) -> list[str]:
 
 def drivers(column: str, table: pl.DataFrame) -> list[str]:
     return [
-        "These are associations: dealing with a topic need not move the mean this far.",
+        "These are associations, with topics as the model filed them. Dealing with one need not move the mean so far.",
         f"Base: all {_counted(table['base'][0], 'row')} with a value for {column}, with or without a text.",
         "A topic is called lower or higher only if it passes a t-test against the other rows, corrected for the "
         "number of topics. An interval is 95% for that topic alone.",
