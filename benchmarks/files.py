@@ -3,10 +3,12 @@
 python benchmarks/files.py CORPORA [--rows 1000,100000] [--documents 20,500]
 
 A time is the best of three, in one process, so it leaves out imports. Needs the extra `documents`.
+`--rows 1000,10000 --documents 20` takes under a minute.
 """
 
 import argparse
 import html
+import json
 import tempfile
 import textwrap
 import timeit
@@ -18,7 +20,7 @@ import docx
 import polars as pl
 from harness import row, table
 
-from boxwood.corpus import open_corpus, write_table
+from boxwood.corpus import open_corpus, write_table, write_workbook
 from boxwood.parallel import threads
 
 FORMATS = ["csv", "tsv", "csv.gz", "xlsx", "jsonl", "json", "parquet"]
@@ -54,6 +56,20 @@ def tables(frame: pl.DataFrame, folder: Path) -> None:
     ]:
         (folder / name).write_bytes(content)
         report(kind, folder / name, frame.height)
+
+
+def awkward(frame: pl.DataFrame, folder: Path) -> None:
+    """Many small files, JSON whose nested keys never repeat, and a workbook with a format that pads."""
+    some = frame.head(10_000)
+    (folder / "small").mkdir()
+    for number, part in enumerate(some.iter_slices(20)):
+        part.write_csv(folder / "small" / f"{number}.csv")
+    report("folder of .csv, 20 rows each", folder / "small", some.height)
+    records = ({"text": text, "meta": {f"key {row}": row}} for row, text in enumerate(frame["text"]))
+    (folder / "keys.jsonl").write_text("\n".join(map(json.dumps, records)))
+    report(".jsonl, a new nested key in each row", folder / "keys.jsonl", frame.height)
+    write_workbook({"Data": frame.with_row_index("zip")}, folder / "padded.xlsx", {"Data": {"zip": "00000"}})
+    report(".xlsx, with padded numbers", folder / "padded.xlsx", frame.height)
 
 
 def save_pdf(text: str, path: Path) -> None:
@@ -98,6 +114,7 @@ def main() -> None:
     with threads():
         for job, source, sizes in [
             (tables, abstracts, arguments.rows),
+            (awkward, abstracts, arguments.rows),
             (documents, abstracts["text"], arguments.documents),
         ]:
             for size in sizes.split(","):

@@ -59,6 +59,17 @@ def test_workers_read_and_write_a_bucket(client, bucket):
         write_table([TABLE], "s3://other/out.csv")
 
 
+def test_a_buckets_folder_markers_are_not_files(bucket):
+    store = fsspec.filesystem("s3")
+    for key in ("marked/", "marked/may/", "marked/june", "marked/june/", "made/"):
+        store.call_s3("put_object", Bucket=bucket.removeprefix("s3://"), Key=key)
+    write_table([TABLE], f"{bucket}/marked/june/1.csv")
+    for source in ("marked", "marked/", "marked/**"):
+        assert whole(f"{bucket}/{source}").equals(TABLE)
+    write_batches(open_corpus(TABLE), lambda batch: batch.rows, f"{bucket}/made/", "")
+    assert whole(f"{bucket}/made/").equals(TABLE)
+
+
 def test_the_command_labels_a_bucket_as_one_process_does(client, bucket, planted, planted_model):
     table = pl.DataFrame({"text": planted[0]})
     for number, part in enumerate(table.iter_slices(170)):

@@ -63,6 +63,10 @@ def test_tokens_come_in_any_kind_of_list(kind, holder):
     assert texts(holder([np.nan, kind(["a", "b"]), kind(["c"])])) == [None, ["a", "b"], ["c"]]
 
 
+def test_half_an_emoji_is_replaced():
+    assert texts(["cut \ud83d"]) == texts(pd.Series(["cut \ud83d"], dtype=object)) == ["cut \ufffd"]
+
+
 def test_a_pandas_frame_keeps_its_values():
     day = pd.Timestamp("2024-05-01 10:00", tz="Europe/Paris")
     columns = {

@@ -31,7 +31,15 @@ def test_a_table_comes_back_unchanged(tmp_path, extension):
 @pytest.mark.parametrize("extension", FORMATS)
 def test_every_type_of_column_can_be_written(tmp_path, extension):
     moment = datetime.datetime(2024, 5, 1, 12, tzinfo=datetime.UTC)
-    row = {"text": "a", "tags": ["x"], "meta": {"a": 1}, "raw": b"\xff", "at": moment, "day": moment.date()}
+    row = {
+        "text": "a",
+        "tags": ["x"],
+        "meta": {"a": 1},
+        "raw": b"\xff",
+        "raws": [b"\xff"],
+        "at": moment,
+        "day": moment.date(),
+    }
     row |= {"took": moment - moment, "id": 2**62 + 1, "score": float("nan"), "yes": True, "*": None}
     write_table([pl.DataFrame([row])], tmp_path / f"out.{extension}")
     written = read_table(tmp_path / f"out.{extension}")

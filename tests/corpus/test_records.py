@@ -2,7 +2,6 @@
 
 import json
 
-import fsspec
 import pandas as pd
 import polars as pl
 import pytest
@@ -81,8 +80,8 @@ def test_a_partitioned_folder_keeps_its_columns_and_not_its_scraps(save, read, t
     assert read(tmp_path).rows() == read(tmp_path / "**" / "*.parquet").rows() == table.rows()
 
 
-def test_a_stores_folder_markers_are_not_files(read):
-    store = fsspec.filesystem("memory")
-    store.pipe({"/bucket/may/1.csv": b"text\nlate\n", "/bucket/may_$folder$": b""})
-    assert read("memory://bucket").rows() == [("late",)]
-    store.rm("/bucket", recursive=True)
+def test_a_time_zone_half_an_hour_off(read, tmp_path):
+    table = pd.DataFrame({"text": TEXTS, "at": pd.to_datetime(["2024-05-01T00:10+05:30"] * 2)})
+    table.to_parquet(tmp_path / "india.parquet")
+    for source in (table, tmp_path / "india.parquet"):
+        assert read(source)["at"][0].startswith("2024-05-01 00:10:00")

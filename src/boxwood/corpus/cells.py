@@ -1,6 +1,8 @@
 """Python values as a column, with a type that loses none of them."""
 
 import json
+import re
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -18,7 +20,12 @@ ERRORS = frozenset(["#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"])
 MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none"]) | ERRORS
 """What people and programs write for a value that they do not have, in lower case."""
 
-as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+def _spelled(value: Any) -> str:
+    return b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+as_json = json.JSONEncoder(ensure_ascii=False, default=_spelled).encode
 
 
 def as_string(value: Any) -> str | None:
@@ -72,6 +79,8 @@ def text_of(column: pl.Series) -> pl.Series:
     column = plainly_named(column)
     if column.dtype == MIXED:
         return column.struct[0].alias(column.name)
+    if isinstance(column.dtype, pl.BaseExtension):
+        return text_of(column.ext.storage())
     if column.dtype.is_nested() or column.dtype == pl.Object:
         return pl.Series(column.name, map(as_string, column.to_list()), pl.String)
     if column.dtype == pl.Binary:
@@ -85,12 +94,19 @@ def text_of(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
+def has_json(kind: pl.DataType) -> bool:
+    """Whether Polars can write such values as JSON."""
+    return kind not in (MIXED, pl.Object) and not re.search("Binary|Extension", str(kind))
+
+
 def json_of(column: pl.Series) -> pl.Series:
     """Each value as JSON."""
     column = plainly_named(column)
     if column.dtype == MIXED:
         return column.struct[1].fill_null("null")
-    values = text_of(column) if column.dtype in (pl.Binary, pl.Object) else column
+    if column.dtype.is_nested() and not has_json(column.dtype):
+        return text_of(column).fill_null("null")
+    values = column if has_json(column.dtype) else text_of(column)
     objects = values.to_frame("v").to_struct().struct.json_encode()
     return objects.str.strip_prefix('{"v":').str.strip_suffix("}")
 

@@ -78,7 +78,7 @@ class Corpus:
         if not self.schema:
             raise BoxwoodError("The table has no columns. Give one with a column of texts.")
         (first, kind), *others = (self.stored or self.schema).items()
-        if not others and not kind.is_numeric() and kind != pl.Struct:
+        if not others and not kind.is_numeric() and kind.base_type() != pl.Struct:
             if not is_text_name(first):
                 log.info("The texts are in the column %r.", first)
             return first

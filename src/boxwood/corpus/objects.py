@@ -1,21 +1,31 @@
 """Python objects as a table."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from boxwood.corpus.cells import as_column, as_string
+from boxwood.corpus.cells import as_column, as_string, without_mixed
 from boxwood.corpus.header import Header
 from boxwood.corpus.records import as_rows
 from boxwood.errors import BoxwoodError
 
 Vocabulary = Sequence[str] | Mapping[str, int]
 
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
+
 
 def as_frame(source: Any, vocabulary: Vocabulary | None = None) -> pl.DataFrame:
+    """A small table of the user's, such as a codebook, with values of several kinds as text."""
+    return without_mixed(as_table(source, vocabulary))
+
+
+def as_table(source: Any, vocabulary: Vocabulary | None = None) -> pl.DataFrame:
     if isinstance(source, pl.LazyFrame):
         source = source.collect()
     if isinstance(source, pl.Series):
@@ -39,7 +49,7 @@ def as_frame(source: Any, vocabulary: Vocabulary | None = None) -> pl.DataFrame:
     if hasattr(source, "iloc"):
         return _from_pandas(source).to_frame("text" if source.name in (None, "") else str(source.name))
     if hasattr(source, "to_pylist"):
-        return as_frame(pl.from_arrow(source))
+        return as_table(pl.from_arrow(source))
     if isinstance(source, Mapping) and source and all(map(_is_collection, source.values())):
         columns = {str(name): _column(cells) for name, cells in source.items()}
         if len(set(map(len, columns.values()))) == 1:
@@ -59,8 +69,8 @@ def _is_collection(value: Any) -> bool:
 
 def _items(items: list[Any]) -> pl.DataFrame:
     """Texts, their tokens, or records. A number among texts is one, as it is in a column."""
-    if set(map(type, items)) <= {str, type(None)}:
-        return pl.Series("text", items, pl.String).to_frame()
+    if (strings := _strings(items)) is not None:
+        return strings.to_frame("text")
     values = list(map(_plain, items))
     kinds = set(map(type, values)) - {type(None)}
     if kinds == {dict}:
@@ -74,8 +84,9 @@ def _items(items: list[Any]) -> pl.DataFrame:
 
 def _plain(value: Any) -> Any:
     """A value in Python's own types, with None for each way in which pandas and NumPy write a missing one."""
-    if type(value) is str or value is None:
-        return value
+    if isinstance(value, str):
+        # A text that was cut in the middle of an emoji ends in half a pair, which is no character.
+        return _HALF_PAIR.sub("\ufffd", str(value))
     if isinstance(value, np.ndarray | np.generic | pl.Series):
         value = value.to_list() if isinstance(value, pl.Series) else value.tolist()
     if isinstance(value, list | tuple | set):
@@ -84,11 +95,20 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(item) for key, item in value.items()}
     pandas = sys.modules.get("pandas")
     is_missing = pandas and (value is pandas.NA or value is pandas.NaT)
-    return None if is_missing or (isinstance(value, float) and value != value) else value
+    return None if is_missing or (isinstance(value, float | Decimal) and value != value) else value
+
+
+def _strings(items: list[Any]) -> pl.Series | None:
+    """The usual case, which needs no Python call for each item."""
+    with suppress(UnicodeError):
+        if set(map(type, items)) <= {str, type(None)}:
+            return pl.Series(items, dtype=pl.String)
+    return None
 
 
 def _column(cells: Iterable[Any]) -> pl.Series:
-    return as_column(list(map(_plain, cells)))
+    items = list(cells)
+    return as_column(list(map(_plain, items))) if (strings := _strings(items)) is None else strings
 
 
 def _from_pandas(cells: Any) -> pl.Series:
@@ -96,7 +116,10 @@ def _from_pandas(cells: Any) -> pl.Series:
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
         return pl.Series(cells.to_numpy(), nan_to_null=True)
     if cells.dtype.kind in "mM" or cells.dtype.name in ("str", "string"):
-        return pl.Series("", cells)
+        # Polars knows no time zone that is half an hour off, as India's "+05:30" is.
+        if not re.search(r"[+-]\d\d:(?!00)", str(cells.dtype)):
+            return pl.Series("", cells)
+        return pl.Series("", cells.astype("string"))
     return _column(cells.tolist())
 
 

@@ -1,5 +1,7 @@
 """Parquet files, whose partitions are read where they are needed."""
 
+import re
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -19,12 +21,16 @@ _SMALL_BYTES = 32_000_000
 _SLICES = 4
 """Each slice of a row group decodes all that stands before it, so a large group gets few slices."""
 _COMPRESSION = 3
+_ODD_ZONE = re.compile(rb"[+-]\d\d:(15|30|45)")
+"""Polars panics at a time zone such as India's "+05:30", so those times are read as text."""
 
 
 def parquet_partitions(name: str) -> list[Partition] | None:
-    """None where the file's row groups are too large to be read on demand."""
+    """None where the file must be streamed, as when its row groups are too large to be read on demand."""
     with _damage(name), reading(name) as file:
         size = file.seek(0, 2) * _COMPRESSION
+        if not is_url(name) and _ODD_ZONE.search(b64decode(pl.read_parquet_metadata(file).get("ARROW:schema", ""))):
+            return None
         groups = []
         # Only PyArrow tells the sizes of row groups, but a small file is read in the time that it imports.
         if is_url(name) or size > _SMALL_BYTES:
@@ -33,6 +39,8 @@ def parquet_partitions(name: str) -> list[Partition] | None:
         if any(group.total_byte_size > _GROUP_BYTES for group in groups):
             return None
         if is_url(name):
+            if _ODD_ZONE.search(str(parquet.schema_arrow.types).encode()):
+                return None
             schema = pl.DataFrame(parquet.schema_arrow.empty_table()).schema
             return [
                 Partition(partial(_row_group, name, index), group.num_rows, schema)
@@ -69,7 +77,11 @@ def stream_parquet(file: IO[bytes], name: str) -> Iterator[pl.DataFrame]:
             parquet.metadata.row_group(index).total_byte_size for index in range(parquet.num_row_groups)
         )
         rows = min(PARTITION_ROWS, 1 + parquet.metadata.num_rows * PARTITION_BYTES // (size + 1))
-        yield from map(pl.DataFrame, parquet.iter_batches(rows, use_threads=False))
+        for batch in parquet.iter_batches(rows, use_threads=False):
+            for place, field in enumerate(batch.schema):
+                if _ODD_ZONE.search(str(getattr(field.type, "tz", "")).encode()):
+                    batch = batch.set_column(place, field.name, batch[place].cast("string"))
+            yield pl.DataFrame(batch)
 
 
 def _arrow(file: IO[bytes]) -> Any:
@@ -100,4 +112,7 @@ def _damage(name: str) -> Iterator[None]:
         ValueError,
         NotImplementedError,
     ) as error:
-        raise BoxwoodError(f"{name} is damaged, or is not a Parquet file. Save or copy it again.") from error
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise BoxwoodError(
+            f"{name} is damaged, or is not a Parquet file that can be read: {cause:.200}. Save it again, or as CSV."
+        ) from error

@@ -21,7 +21,7 @@ from boxwood.corpus.documents import READERS, read_documents
 from boxwood.corpus.formats import PARQUET, TABLES, WORKBOOKS, extension, read_frames
 from boxwood.corpus.layout import Layout, header_row
 from boxwood.corpus.numbers import NUMBERS
-from boxwood.corpus.objects import Vocabulary, as_frame
+from boxwood.corpus.objects import Vocabulary, as_table
 from boxwood.corpus.parquet import parquet_partitions
 from boxwood.corpus.partition import Partition, Spool, in_memory, joined
 from boxwood.corpus.schemas import common_schema, conformed
@@ -61,7 +61,7 @@ def open_corpus(
         files = _files(os.fspath(source), Layout(sheet, header_row(header), encoding, named))
         partitions = joined(chain.from_iterable(files.values()))
     else:
-        files, partitions = {}, in_memory(as_frame(source, vocabulary))
+        files, partitions = {}, in_memory(as_table(source, vocabulary))
     if embeddings is not None:
         partitions = _with_embeddings(partitions, embeddings)
     corpus = replace(Corpus.of(partitions, named), conventions=conventions)

@@ -3,11 +3,12 @@
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import polars as pl
 
-from boxwood.corpus.cells import as_column, as_string
+from boxwood.corpus.cells import EXACT_FLOAT, as_column, as_string
 from boxwood.corpus.columns import SENTENCE, examined, folded, unused, word_counts
 from boxwood.corpus.header import HEAD_ROWS, Header, find_header
 from boxwood.corpus.layout import Layout
@@ -90,8 +91,9 @@ def _column(cells: Sequence[Any]) -> pl.Series:
 
 
 def _plain(cell: Any) -> Any:
-    if type(cell) is float and cell.is_integer() and abs(cell) < 1e18:
-        return int(cell)
+    if type(cell) is float and cell.is_integer() and abs(cell) < 1e21:
+        # Past 16 digits, a float's exact value has digits that nobody typed.
+        return int(cell) if abs(cell) < EXACT_FLOAT else int(Decimal(repr(cell)))
     if type(cell) is datetime.datetime and cell.time() == datetime.time():
         return cell.date()
     if type(cell) is datetime.timedelta:

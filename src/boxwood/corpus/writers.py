@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from boxwood.corpus.cells import MIXED, as_json, json_of, text_of, without_mixed
+from boxwood.corpus.cells import as_json, has_json, json_of, text_of, without_mixed
 from boxwood.corpus.formats import extension
 from boxwood.corpus.xlsx import Choices, Formats, write_xlsx
 from boxwood.errors import BoxwoodError
@@ -97,7 +97,7 @@ def _json_list(frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
 
 
 def _json(frame: pl.DataFrame) -> str:
-    if not any(kind in (MIXED, pl.Binary, pl.Object) for kind in frame.dtypes):
+    if all(map(has_json, frame.dtypes)):
         return frame.write_ndjson()
     fields = [pl.lit(f"{as_json(column.name)}:") + pl.lit(json_of(column)) for column in frame]
     return pl.select(("{" + pl.concat_str(fields, separator=",") + "}\n").str.join()).item()
