@@ -133,6 +133,7 @@ def test_standard_input_is_told_by_its_content_and_can_be_read_twice(tmp_path, m
         ("stray.tsv", 'id\ttext\n1\t"a\nb ""c"""\n2\t"so so\n3\t"d\te"\n', ['a\nb "c"', '"so so', "d\te"]),
         ("stray.csv", 'id,text\n1,"late\n2,"a, b"\n', ['"late', "a, b"]),
         ("price.csv", 'id,text\n1,"Hello\nit cost 1,000"\n', ["Hello\nit cost 1,000"]),
+        ("quoted.csv", 'text,"a;b"\n"late;lost",1\n"so;so",2\n', ["late;lost", "so;so"]),
         ("old-mac.csv", "id,text\r1,late\r2,broke\r", ["late", "broke"]),
         ("null-words.csv", "id,text\n1,NA\n2,null\n", ["NA", "null"]),
         ("strings.json", '["late", null]', ["late", None]),

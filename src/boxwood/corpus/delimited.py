@@ -71,7 +71,7 @@ def _dialect(head: list[str], separators: str, is_table: bool, tries: int) -> _D
 
 def _tried(
     head: list[str], separator: str, is_table: bool, tries: int
-) -> tuple[tuple[bool, int, float], _Dialect] | None:
+) -> tuple[tuple[float, ...], _Dialect] | None:
     """How well a separator fits, if it does. A comma in prose, which has a space after it, does not."""
     rows = [row for row in islice(_Dialect(separator).reader(head), HEAD_ROWS) if "".join(row).strip()]
     for start, row in enumerate(rows[:tries]):
@@ -93,7 +93,9 @@ def _tried(
         width = Counter(len(other) for other in rows[start:] if len(other) > 1).most_common(1)[0][0]
         if fit >= _FIT or not any(len(other) == width > len(row) for other in below[:TITLE_ROWS]):
             width = len(row)
-        return (fit >= _FIT or split == 1, -start, fit), _Dialect(separator, width, spaced)
+        # A separator that stands inside a quoted cell leaves the quotes in the cells.
+        quotes = "".join(row).count('"')
+        return (fit >= _FIT or split == 1, -start, -quotes, fit, width), _Dialect(separator, width, spaced)
     return None
 
 

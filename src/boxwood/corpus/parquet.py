@@ -29,7 +29,9 @@ def parquet_partitions(name: str) -> list[Partition] | None:
     """None where the file must be streamed, as when its row groups are too large to be read on demand."""
     with _damage(name), reading(name) as file:
         size = file.seek(0, 2) * _COMPRESSION
-        if not is_url(name) and _ODD_ZONE.search(b64decode(pl.read_parquet_metadata(file).get("ARROW:schema", ""))):
+        file.seek(0)
+        stated = {} if is_url(name) else pl.read_parquet_metadata(file)
+        if _ODD_ZONE.search(b64decode(stated.get("ARROW:schema", ""))):
             return None
         groups = []
         # Only PyArrow tells the sizes of row groups, but a small file is read in the time that it imports.
