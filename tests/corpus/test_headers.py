@@ -33,6 +33,8 @@ TABLES = {
     "notes and a gap": ([["Rows:", "6"], ["Date:", "2024-01-01"], [], ["Nr", "Said"]], NUMBERED, "Nr Said"),
     "Qualtrics": ([*QUALTRICS, IDS], DATED, "StartDate Q1 Q2"),
     "Qualtrics without ids": (QUALTRICS, DATED, "StartDate Q1 Q2"),
+    "Qualtrics, one question": ([["ResponseId", "Q1"], ["Response ID", "Why?"]], NUMBERED, "ResponseId Q1"),
+    "codes and questions": ([["Q1", "Q2"], ["How many stars?", "What did you think?"]], NUMBERED, "Q1 Q2"),
     "SurveyMonkey": ([["Start", "", "Why"], ["", "Other", "Open-Ended Response"]], DATED, "Start Other Why"),
     "an odd first row": ([["Day", "Q1", "Q2"]], [["n/a", "unsure", "nothing at all"], *DATED], "Day Q1 Q2"),
     "a gap, and an odd first row": (
@@ -69,6 +71,8 @@ def test_every_row_of_data_is_read_and_no_other(save, read, case, extension):
         ([["Where is my parcel?"], *ALONE], "none", 7),
         ([["Anything else to add to the above?"], *ALONE], 1, 6),
         (NAMED, "NONE", 6),
+        ([["Gus", "card refused"], *NAMED], "none", 7),
+        ([["Nr", "Q1"], ["Respondent", "What went wrong?"], *NUMBERED], 2, 6),
         ([["Our survey of May this year"], ["text"], *ALONE], 2, 6),
         ([["Feedback"], ["Wer", "Meinung"], *NAMED], 2, 6),
         ([QUALTRICS[0], ["today", "unsure", "Why do you ask?"], *DATED], 1, 7),

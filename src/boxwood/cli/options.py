@@ -62,7 +62,7 @@ def _reading(kind: Any, metavar: str, help: str) -> Any:
 _READING_OPTIONS = {
     "text_column": _reading(list[str], "NAME", "The column of texts. Repeat it to join several."),
     "where": _reading(list[str], "CONDITION", "Use only such rows: team=billing, rating<=2, rating=1,2."),
-    "sheet": _reading(str, "NAME", "The workbook's sheet."),
+    "sheet": _reading(str, "NAME", "The workbook's sheet, or the JSON file's list."),
     "header": _reading(str, "ROW|none", "The row that names the columns, counting from 1."),
     "encoding": _reading(str, "NAME", "Such as utf-8 or windows-1252. Detected if not given."),
     "date_order": _reading(str, "dmy|mdy|ymd", "How dates are written, if the column leaves it open."),

@@ -22,6 +22,8 @@ HEAD_ROWS = 200
 """The rows that are looked at."""
 TITLE_ROWS = 20
 """The most rows that may stand above a header that is not given."""
+_PHRASE = re.compile(r"[a-z]+ .*|.* .*[.!]")
+"""Such as "card refused" or "Too late.", which are short enough for names but not written as they are."""
 _SURVEY_ROW = re.compile(r'\{"importid":.*|open-ended response')
 """What Qualtrics and SurveyMonkey put in the further rows of a header."""
 
@@ -194,7 +196,8 @@ class _Head:
 
     def _could_be_names(self, row: int) -> bool:
         signs = self.signs(row)
-        return not signs.values and not signs.repeats and not any(map(is_long, self.rows[row]))
+        is_prose = any(is_long(cell) or _PHRASE.fullmatch(cell) for cell in self.rows[row])
+        return not signs.values and not signs.repeats and not is_prose
 
     def _holds_names(self) -> bool:
         """Whether the first row is the header."""
@@ -224,20 +227,19 @@ class _Head:
         if any(cell.startswith('{"ImportId":') for cell in following):
             return True
         # Qualtrics puts "Start Date" below "StartDate", and a question below its code.
-        pairs = list(zip(above, cells, strict=False))
+        pairs = zip(above, cells, strict=False)
         echoes = any(
-            " " in lower and folded(upper) == folded(lower).replace(" ", "") for upper, lower in pairs
+            upper != lower and folded(upper) == folded(lower).replace(" ", "") for upper, lower in pairs
         )
-        asked = [lower for upper, lower in pairs if re.match(r"Q\d", upper)]
-        asks = (
-            len(asked) > 1
-            and "?" in "".join(asked)
-            and all(is_long(lower) or lower.endswith("?") for lower in asked)
-        )
-        if not echoes and not asks:
+        if not echoes and self._questions(row) < 2:
             return False
         signs = self.signs(row)
-        return signs.names > 1 and not signs.values and not signs.repeats
+        return signs.names > (0 if echoes else 1) and not signs.values and not signs.repeats
+
+    def _questions(self, row: int) -> int:
+        """How many of a row's cells are questions that stand below a code such as Q1."""
+        pairs = zip(self.rows[row - 1], self.rows[row], strict=False)
+        return sum(bool(re.match(r"Q\d", upper)) and lower.endswith("?") for upper, lower in pairs)
 
     def check_body(self, start: int) -> None:
         """Ask if one of the rows before the first plain row of data looks like a header too."""
@@ -245,7 +247,7 @@ class _Head:
             signs = self.signs(row)
             if signs.values or signs.repeats:
                 return
-            if signs.names > 1 and self.rows[row] != self.rows[start - 1]:
+            if signs.names + self._questions(row) > 1 and self.rows[row] != self.rows[start - 1]:
                 self._unclear(row)
 
     def _unclear(self, row: int) -> bool:
