@@ -56,7 +56,7 @@ def term_figures(terms: dict[str, list[str]], texts: pl.DataFrame, labelled: boo
         for path, id in ids.items()
     )
     zeros = np.zeros((len(known), 1), np.float32)
-    scorer = Scorer(np.array([1]), zeros[:, 0] + 1, zeros, zeros[0])
+    scorer = Scorer.on_terms(np.array([1]), zeros[:, 0] + 1, zeros, zeros[0])
     tally, geometry = Tally(np.zeros(1, int), csr_array(zeros.T)), Sphere(np.array(tree.ids), zeros, zeros)
     shell = TopicModel(Model("josh", tokenizer, tree, scorer, tally, geometry))
     return shell.evaluate(texts, "label" if labelled else None, text_column="text")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import boxwood
-from boxwood.encoders import choose_encoder, minilm
+from boxwood.encoders import encoder_for, minilm
 from boxwood.errors import BoxwoodError
 
 os.environ["BOXWOOD_ENCODER"] = "none"
@@ -31,7 +31,7 @@ SHARED = {
 @pytest.fixture(scope="session")
 def default_encoder():
     try:
-        return choose_encoder(minilm.NAME, "en")
+        return encoder_for(minilm.NAME, "en")
     except BoxwoodError:
         pytest.skip("The default encoder could not be fetched.")
 

@@ -39,7 +39,9 @@ def model():
     texts = pl.Series([", ".join(rng.choice(list(WORDS.values())[k].split(), 3)) for k in outputs])
     tokenizer, documents = learn_tokenizer(texts, TextSettings(language="en"))
     tally, n_terms = Tally.of(documents.counts(), outputs, len(WORDS)), len(tokenizer.vocabulary)
-    scorer = Scorer(np.array(list(WORDS)), np.ones(n_terms, "f"), 2 * log_lifts(tally, 0.5), np.zeros(5, "f"))
+    scorer = Scorer.on_terms(
+        np.array(list(WORDS)), np.ones(n_terms, "f"), 2 * log_lifts(tally, 0.5), np.zeros(5, "f")
+    )
     geometry = Sphere(np.arange(1, 8), np.ones((7, 1), "f"), np.ones((n_terms, 1), "f"))
     fitted = Model("josh", tokenizer, Taxonomy(TOPICS), scorer, tally, geometry)
     return with_terms(fitted.with_tally(tally))

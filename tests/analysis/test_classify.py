@@ -5,7 +5,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from boxwood.analysis import Labeller, for_review
+from boxwood.analysis import Labeller
+from boxwood.analysis.review import for_review
 from boxwood.errors import BoxwoodError
 from boxwood.model import Labels
 from boxwood.model.examples import Examples, text_keys
@@ -31,7 +32,7 @@ def test_a_text_on_several_subjects_gets_each(model, corpus):
 
 
 def test_stray_words_are_no_subject_and_do_not_add_up_across_texts(model, corpus):
-    texts = ["apple, kitten, purr, mango, tabby, litter, carrot", "mango, whisker, purr, tabby, apple"]
+    texts = ["apple kitten purr mango tabby litter carrot", "mango whisker purr tabby apple"]
     assert labelled(model, corpus(texts * 2), multi=True)["paths"].to_list() == ["pets/cats"] * 4
 
 

@@ -48,7 +48,9 @@ def model_of(engine):
     n = len(tokenizer.vocabulary)
     weights = np.zeros((n, 3), np.float32)
     weights[tokenizer.lookup("lion"), 0] = weights[tokenizer.lookup("oak"), 2] = 10
-    scorer = Scorer(np.array([2, 3, 4]), np.ones(n, np.float32), weights, np.array([0, 1, 0], np.float32))
+    scorer = Scorer.on_terms(
+        np.array([2, 3, 4]), np.ones(n, np.float32), weights, np.array([0, 1, 0], np.float32)
+    )
     geometry = Sphere(np.arange(1, 5), np.ones((4, 1), np.float32), np.ones((n, 1), np.float32))
     return Model(
         engine, tokenizer, Taxonomy(TOPICS), scorer, Tally(np.zeros(3, int), csr_array((3, n))), geometry

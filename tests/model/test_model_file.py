@@ -73,10 +73,12 @@ def test_a_pickled_array_is_refused(saved, tmp_path):
     np.save(tmp_path / "objects.npy", np.array([{}], object))
     content = (tmp_path / "objects.npy").read_bytes()
     with pytest.raises(BoxwoodError, match="damaged"):
-        boxwood.load(rewritten(saved, tmp_path / "pickled", "scorer/bias.npy", content))
+        boxwood.load(rewritten(saved, tmp_path / "pickled", "scorer/coefficients.npy", content))
 
 
 def test_a_file_that_expands_hugely_is_refused(saved, tmp_path):
-    bomb = rewritten(saved, tmp_path / "bomb", "scorer/bias.npy", bytes(30_000_000), zipfile.ZIP_DEFLATED)
+    bomb = rewritten(
+        saved, tmp_path / "bomb", "scorer/coefficients.npy", bytes(30_000_000), zipfile.ZIP_DEFLATED
+    )
     with pytest.raises(BoxwoodError, match="expands"):
         boxwood.load(bomb)

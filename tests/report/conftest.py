@@ -56,7 +56,7 @@ def model(rows):
     boxes = np.hstack([0 * reach, (1 + reach) / 2])
     geometry = Boxes(np.array([topic.id for topic in topics]), boxes[:7], boxes[7:])
     targets = np.array([leaf[0] for leaf in LEAVES])
-    scorer = Scorer(targets, np.ones(len(owns), np.float32), 9 * owns, np.zeros(5, np.float32))
+    scorer = Scorer.on_terms(targets, np.ones(len(owns), np.float32), 9 * owns, np.zeros(5, np.float32))
     empty = Tally.of(tokenizer.encode(pl.Series([""])).counts(), np.array([-1]), 5)
     return Model("boxtm", tokenizer, Taxonomy(topics), scorer, empty, geometry).counted(open_corpus(rows))
 

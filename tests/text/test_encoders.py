@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from boxwood.encoders import Encoder, choice, choose_encoder, minilm
+from boxwood.encoders import Encoder, choice, encoder_for, minilm
 from boxwood.errors import BoxwoodError
 
 library = pytest.importorskip("sentence_transformers")
@@ -60,26 +60,26 @@ def test_an_encoders_own_code_is_never_run(folder, tmp_path):
 
 def test_a_folder_is_recorded_by_its_whole_path(folder, monkeypatch):
     monkeypatch.chdir(folder)
-    assert choose_encoder(".", "en").name == folder
+    assert encoder_for(".", "en").name == folder
 
 
 def test_other_weights_under_the_same_name_are_refused(folder):
-    recorded = choose_encoder(folder, "en")
+    recorded = encoder_for(folder, "en")
     assert recorded.embed(pl.Series(["lion"])).any()
     with pytest.raises(BoxwoodError, match="other weights"):
         Encoder(folder, fingerprint="0" * 64).embed(pl.Series(["lion"]))
 
 
 def test_e5_gets_its_prefix(folder, tmp_path):
-    assert choose_encoder(str(shutil.copytree(folder, tmp_path / "e5-small-v2")), "en").prefix == "query: "
-    assert choose_encoder(folder, "en").prefix == ""
+    assert encoder_for(str(shutil.copytree(folder, tmp_path / "e5-small-v2")), "en").prefix == "query: "
+    assert encoder_for(folder, "en").prefix == ""
 
 
 def test_without_a_network_the_default_goes_on_and_says_so(monkeypatch, caplog):
     monkeypatch.delenv("BOXWOOD_ENCODER")
     monkeypatch.setitem(choice.DEFAULTS, minilm.NAME, ("0" * 40, 24))
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    assert choose_encoder("auto", "en") is None
+    assert encoder_for("auto", "en") is None
     assert "boxwood fetch" in caplog.text
 
 

@@ -6,7 +6,6 @@ from boxwood.analysis.counts import Breakdown
 from boxwood.analysis.excerpts import KINDS, Excerpt
 from boxwood.analysis.intervals import wilson
 from boxwood.analysis.predictions import Predictions, Predictor
-from boxwood.analysis.review import for_review
 from boxwood.analysis.search import find
 from boxwood.analysis.summary import Summary, count, summarise
 
@@ -22,7 +21,6 @@ __all__ = [
     "count",
     "draw_audit",
     "find",
-    "for_review",
     "read_audit",
     "summarise",
     "wilson",

@@ -17,7 +17,7 @@ from boxwood.corpus.columns import as_strings
 from boxwood.errors import BoxwoodError
 from boxwood.model import Features, Model
 from boxwood.model.examples import is_blank
-from boxwood.model.scorer import tf_idf
+from boxwood.model.features import tf_idf
 from boxwood.text.masking import mask_with_spans
 
 KINDS = ("typical", "random", "doubtful")

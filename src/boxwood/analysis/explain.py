@@ -7,8 +7,8 @@ import polars as pl
 
 from boxwood.arrays import Floats, Ints
 from boxwood.model import UNFILED, Features, Model
+from boxwood.model.features import tf_idf
 from boxwood.model.lifts import log_lifts
-from boxwood.model.scorer import tf_idf
 
 N_TERMS = 5
 LEAST_SHARE = 0.1
@@ -23,11 +23,13 @@ class Explainer:
         self.scorer, self.names, self.parts = model.scorer, vocabulary.terms, vocabulary.parts
         # An embedding cannot be split among terms, so those that go with the topic stand in for it.
         self.direct = _centred(
-            log_lifts(model.tally, background=0.5) if self.scorer.needs_embeddings else self.scorer.weights
+            log_lifts(model.tally, background=0.5)
+            if self.scorer.space.centre is not None
+            else self.scorer.weights
         )
         self.projected = None
-        if self.scorer.projection is not None and self.scorer.vector_weights is not None:
-            self.projected = self.scorer.projection @ _centred(self.scorer.vector_weights)
+        if self.scorer.space.projection is not None and self.scorer.space.centre is None:
+            self.projected = self.scorer.space.projection @ _centred(self.scorer.vector_weights)
 
     def terms(self, features: Features, ids: Ints) -> list[list[int]]:
         """For each document the ids of the terms that speak for the topic beside it, strongest first."""
@@ -38,7 +40,7 @@ class Explainer:
         cells = (weighted.indices, outputs[rows])
         pulls = self.direct[cells]
         if self.projected is not None:
-            lengths = np.linalg.norm(weighted @ self.scorer.projection, axis=1)
+            lengths = np.linalg.norm(weighted @ self.scorer.space.projection, axis=1)
             pulls = pulls + self.projected[cells] / np.maximum(lengths, 1e-12)[rows]
         pulls = pulls * weighted.data * (is_own.any(axis=1) & (ids != UNFILED))[rows]
         strongest = np.zeros(len(features))

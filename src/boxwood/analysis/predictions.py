@@ -1,18 +1,18 @@
 """Where a row gets its topics: from a label if it has one, and else from the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from boxwood.analysis.subjects import Subjects, find_subjects
 from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Features, Model
 from boxwood.model.examples import Examples, is_blank, text_keys
+from boxwood.model.subjects import Subjects, subjects_of
 from boxwood.taxonomy import Taxonomy
 
 
@@ -102,9 +102,9 @@ class Predictor:
         self.outline = Outline(model.taxonomy)
 
     def __call__(self, batch: Batch) -> Predictions:
-        features, subjects = self.model.features(batch), None
+        features, subjects = self.model.features(batch, exact=self.multi), None
         if self.multi:
-            subjects = find_subjects(self.model, batch)
+            subjects = subjects_of(self.model, features)
             ids, confidence = subjects.ids, self._of(subjects.ids, subjects.probabilities)
         else:
             ids, confidence = self.model.file(features)
@@ -118,7 +118,9 @@ class Predictor:
         if labelled.any():
             kept = labels[labelled] if self.multi else labels[labelled, :1]
             seen = (
-                subjects.probabilities[labelled] if subjects else self.model.proportions(features[labelled])
+                subjects.probabilities[labelled]
+                if subjects
+                else self.model.proportions(replace(features[labelled], texts=None))
             )
             ids = _with_rows(ids, labelled, kept)
             confidence = _with_rows(

@@ -1,11 +1,10 @@
 """The two engines as scikit-learn estimators."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any, Self, TypeVar, Unpack
 
 import numpy as np
-import polars as pl
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 
@@ -14,6 +13,7 @@ from boxwood.api.reading import Reading
 from boxwood.api.topic_model import TopicModel, load
 from boxwood.arrays import Floats
 from boxwood.corpus import Corpus
+from boxwood.encoders import AUTO
 from boxwood.files import Location
 from boxwood.model import Model
 from boxwood.taxonomy import read_tree
@@ -56,7 +56,12 @@ class _Estimator(TransformerMixin, BaseEstimator, TopicModel):
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
-        given: Mapping[str, Any] = self.get_params(deep=False) | {"seed": seed}
+        given = self.get_params(deep=False) | {"seed": seed}
+        if isinstance(stop_words := given["stop_words"], str) or stop_words is None:
+            # For scikit-learn "english" is the language's own list, which is always left out here.
+            given["stop_words"] = (
+                () if stop_words in (None, "english") else stop_words.replace(",", " ").split()
+            )
         names = [field.name for field in fields(kind) if field.name in given]  # type: ignore[arg-type]
         return kind(**{name: _plain(given[name]) for name in names})
 
@@ -95,10 +100,10 @@ class BoxTM(_Estimator):
         recluster_share: float = boxtm.Settings.recluster_share,
         sample_size: int = boxtm.Settings.sample_size,
         language: str | None = None,
-        stop_words: Iterable[str] = (),
+        stop_words: Iterable[str] | str | None = (),
         tokenized: bool = False,
         max_terms: int = TextSettings.max_terms,
-        encoder: str | None = None,
+        encoder: str | None = AUTO,
         device: str = "cpu",
         n_jobs: int | None = None,
         random_state: Any = 0,
@@ -119,7 +124,7 @@ class JoSH(_Estimator):
 
     def __init__(
         self,
-        tree: Any,
+        tree: Any = None,
         *,
         start: "TopicModel | Location | None" = None,
         examples: Any = None,
@@ -137,10 +142,10 @@ class JoSH(_Estimator):
         word_vectors: Location | None = None,
         sample_size: int = josh.Settings.sample_size,
         language: str | None = None,
-        stop_words: Iterable[str] = (),
+        stop_words: Iterable[str] | str | None = (),
         tokenized: bool = False,
         max_terms: int = TextSettings.max_terms,
-        encoder: str | None = None,
+        encoder: str | None = AUTO,
         device: str = "cpu",
         n_jobs: int | None = None,
         random_state: Any = 0,
@@ -149,15 +154,16 @@ class JoSH(_Estimator):
 
     def _learn(self, corpus: Corpus) -> Model:
         start = self.start if self.start is None or isinstance(self.start, TopicModel) else load(self.start)
-        examples = self.examples
-        if examples is not None and not isinstance(examples := _plain(examples), str):
-            examples = pl.Series("examples", examples, pl.String, strict=False)
         return josh.mine(
             corpus,
-            read_tree(self.tree),
+            None if self.tree is None else read_tree(self.tree),
             self._settings(josh.Settings),
             self._settings(TextSettings),
             _plain(self.encoder),
-            examples,
+            self.examples,
             None if start is None else start.model_,
         )
+
+    def __sklearn_clone__(self) -> Self:
+        # A clone of `start` would no longer be fitted.
+        return super().__sklearn_clone__().set_params(start=self.start)

@@ -151,10 +151,12 @@ class TopicModel:
 
         >>> model.review("answers.csv", 100, "review.xlsx", multi=True)
         """
+        from boxwood.analysis.review import for_review
+
         _check_output(output, texts, examples)
         with self._opened(texts, reading) as corpus:
             given = self._examples(examples, corpus).over(self._model.labels)
-            rows = analysis.for_review(self._model, corpus, n, given, prefix)
+            rows = for_review(self._model, corpus, n, given, prefix, multi)
         return self._to_fill_in(rows, output, "--examples")
 
     def audit(

@@ -8,7 +8,6 @@ from boxwood.arrays import Floats, Ints
 from boxwood.boxtm.boxes import as_rows
 from boxwood.boxtm.hierarchy import Trained
 from boxwood.model import Boxes, Features, Model, Tally
-from boxwood.model.model import best_outputs
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
@@ -20,7 +19,7 @@ def assemble(
     trained: Trained, tokenizer: Tokenizer, features: Features, keep_small: bool
 ) -> tuple[Model, Floats]:
     """A model without names, terms or a tally, and the relevance of each term to each of its topics."""
-    sizes = np.bincount(best_outputs(trained.scorer, features), minlength=len(trained.scorer.targets))
+    sizes = np.bincount(trained.scorer.scores(features).argmax(axis=1), minlength=len(trained.scorer.targets))
     kept = sizes > (0 if keep_small else CRUMB * sizes.mean())
     scorer = trained.scorer.select(kept)
     taxonomy, rows = tidy_tree(trained.parents, dict(zip(scorer.targets.tolist(), sizes[kept], strict=True)))

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, softmax, top, unit
 from boxwood.boxtm.hierarchy import Hierarchy
-from boxwood.model import Features, Scorer
-from boxwood.model.scorer import tf_idf
+from boxwood.model import Features, Scorer, Space
+from boxwood.model.features import tf_idf
 from boxwood.model.terms import BREADTH
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.numeric.sparse import product, transposed_product
@@ -119,16 +119,11 @@ class Mixture:
         agreed = np.square(product(self.walk, softmax(self._scores(lift)) + np.float32(1e-9)))
         return replace(self, memberships=agreed / agreed.sum(axis=1, keepdims=True))
 
-    def scorer(self, lift: Floats, idf: Floats) -> Scorer:
+    def scorer(self, lift: Floats, space: Space) -> Scorer:
         """The classifier, scaled so that its confidence best predicts where a document's neighbours are filed."""
         scores, judged = self._scores(lift), slice(2000)
         votes = self.walk[judged] @ np.eye(len(lift), dtype=np.float32)[scores.argmax(axis=1)]
         scales = np.geomspace(0.05, 10, 25, dtype=np.float32)
         scale = scales[np.argmin([np.square(softmax(s * scores[judged]) - votes).sum() for s in scales])]
-        return Scorer(
-            targets=np.arange(len(lift)),
-            idf=idf,
-            weights=scale * self._weights(lift),
-            bias=np.zeros(len(lift), np.float32),
-            vector_weights=None if self._vector_weights is None else scale * self._vector_weights,
-        )
+        parts = [self._weights(lift), self._vector_weights, np.zeros(len(lift), np.float32)]
+        return Scorer(space, np.arange(len(lift)), scale * np.vstack([p for p in parts if p is not None]))

@@ -25,7 +25,7 @@ from boxwood.boxtm.levels import build_levels, decided, parents_of, variation
 from boxwood.boxtm.objective import Minibatch, new_encoder, paper_loss
 from boxwood.boxtm.settings import Settings
 from boxwood.model import Scorer
-from boxwood.model.scorer import tf_idf
+from boxwood.model.features import tf_idf
 from boxwood.parallel import blocks
 from boxwood.progress import track
 
@@ -87,7 +87,7 @@ def _read_off(
     ]
     kept = np.flatnonzero(decided(levels[0], levels[1])) if parents else np.arange(sizes[0])
     log_phi = log_softmax(log_containment(levels[0], words)[0], axis=1)[kept]
-    scorer = Scorer(kept, idf, np.ascontiguousarray(log_phi.T), np.zeros(len(kept), np.float32))
+    scorer = Scorer.on_terms(kept, idf, np.ascontiguousarray(log_phi.T), np.zeros(len(kept), np.float32))
     relevance = np.log(np.concatenate([_sharpened(level, words) for level in levels]) + 1e-30)
     return Trained(
         topics, words, np.concatenate([*parents, np.full(sizes[-1], -1)]), relevance, scorer, losses

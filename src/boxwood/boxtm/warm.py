@@ -21,6 +21,7 @@ from boxwood.boxtm.layers import cross_entropy, log_softmax
 from boxwood.boxtm.levels import soft_union, widened
 from boxwood.boxtm.mixture import Mixture
 from boxwood.boxtm.settings import Settings
+from boxwood.model import Space
 from boxwood.progress import track
 
 STEPS, ROUNDS = 15, 3
@@ -44,7 +45,7 @@ class _State:
 
 
 def train_from_clusters(
-    mixture: Mixture, idf: Floats, settings: Settings, rng: np.random.Generator
+    mixture: Mixture, space: Space, settings: Settings, rng: np.random.Generator
 ) -> Trained:
     steps, leaves = STEPS if settings.steps is None else settings.steps, len(mixture.shares)
     # With a few dimensions less than leaves, twin leaves fuse. Chosen sizes leave no room for that.
@@ -57,7 +58,7 @@ def train_from_clusters(
             state = _with_parents(state, mixture, lifts[0], settings)
         elif round < ROUNDS - 1:
             mixture = mixture.reassigned(_filing(lifts, state.hierarchy))
-    scorer = mixture.scorer(_filing(lifts, state.hierarchy), idf)
+    scorer = mixture.scorer(_filing(lifts, state.hierarchy), space)
     described = relevance(np.concatenate(lifts), mixture.background)
     return Trained(state.topics, state.words, state.hierarchy.parents, described, scorer, state.losses)
 

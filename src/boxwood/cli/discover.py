@@ -24,7 +24,7 @@ def discover(
     language: shared.Language = None,
     stop_words: shared.StopWords = None,
     tokenized: shared.Tokenized = False,
-    encoder: shared.EncoderName = None,
+    encoder: shared.EncoderName = "auto",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,

@@ -12,10 +12,15 @@ from boxwood.cli.tree import print_tree
 @shared.reads_corpus
 def mine(
     corpus: shared.CorpusPath,
-    tree: Annotated[
-        str, Option("--tree", metavar="FILE", help="Your categories: an outline, JSON, YAML or a codebook.")
-    ],
     output: shared.ModelOutput,
+    tree: Annotated[
+        str | None,
+        Option(
+            "--tree",
+            metavar="FILE",
+            help="Your categories: an outline, JSON, YAML or a codebook. Or else those of --examples.",
+        ),
+    ] = None,
     start: Annotated[
         str | None,
         Option("--from", metavar="MODEL", help="The model whose tree you edited. What you left alone stays."),
@@ -32,7 +37,7 @@ def mine(
     language: shared.Language = None,
     stop_words: shared.StopWords = None,
     tokenized: shared.Tokenized = False,
-    encoder: shared.EncoderName = None,
+    encoder: shared.EncoderName = "auto",
     seed: shared.Seed = 0,
     threads: shared.Threads = None,
     cluster: shared.Cluster = None,
@@ -41,7 +46,7 @@ def mine(
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
-    """Find the terms and the texts of your own categories, from their names alone."""
+    """Find the terms and the texts of your own categories, from their names and any labels."""
     with running(threads, quiet, cluster):
         from boxwood import josh
         from boxwood.corpus import open_corpus
@@ -53,7 +58,7 @@ def mine(
         settings = josh.Settings(
             recipe=recipe, epochs=epochs, word_vectors=word_vectors, seed=seed, device=device
         )
-        categories = read_tree(tree)
+        categories = read_tree(tree) if tree else None
         model = josh.mine(
             open_corpus(corpus, **reading),
             categories,

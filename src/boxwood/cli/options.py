@@ -35,7 +35,7 @@ Tokenized = Annotated[
 ]
 EncoderName = Annotated[
     str | None,
-    Option(metavar="NAME", help="A pretrained encoder, its folder, or none.", rich_help_panel=_TEXT),
+    Option(metavar="NAME", help="A pretrained encoder, its folder, auto or none.", rich_help_panel=_TEXT),
 ]
 
 Seed = Annotated[int, Option(min=0, help="One seed gives one result.", rich_help_panel=_RUNNING)]

@@ -6,11 +6,13 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
+from boxwood.corpus import Batch
 from boxwood.encoders import minilm
 from boxwood.encoders.encoder import Encoder, EncoderMissing
 from boxwood.encoders.transformer import Transformer
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
+from boxwood.text import Tokenizer
 
 AUTO, NONE = "auto", "none"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -23,7 +25,16 @@ PATIENCE = 3
 """Seconds to wait for the hub, before going on without it."""
 
 
-def choose_encoder(asked: str | None, language: str | None, device: str = "cpu") -> Encoder | None:
+def choose_encoder(
+    asked: str | None, tokenizer: Tokenizer, sample: Batch, device: str = "cpu"
+) -> Encoder | None:
+    """As `encoder_for`, but texts that come with embeddings, or as tokens, get no encoder unasked."""
+    if asked == AUTO and (sample.embeddings is not None or tokenizer.settings.tokenized):
+        return None
+    return encoder_for(asked, tokenizer.stems.language, device)
+
+
+def encoder_for(asked: str | None, language: str | None, device: str = "cpu") -> Encoder | None:
     """The encoder of that name, or for `auto` the default one for the language, if it can be had."""
     if asked == AUTO:
         asked = os.environ.get("BOXWOOD_ENCODER") or AUTO

@@ -38,7 +38,7 @@ class Encoder:
     prefix: str = ""
     """What the model expects before each text."""
     tokens: int | None = TOKENS
-    """`None` leaves the limit to the model."""
+    """`None` reads texts as format version 1 did: to the model's own limit, and knowing fewer non-answers."""
     device: str = "cpu"
 
     def embed(self, texts: pl.Series) -> Floats:
@@ -46,7 +46,9 @@ class Encoder:
         model, most = self.loaded(), CHARACTERS_PER_TOKEN * (self.tokens or 4096)
         strings = as_strings(texts).cast(pl.String).fill_null("").str.head(most).to_list()
         distinct = [
-            text for text in dict.fromkeys(strings) if any(map(str.isalpha, text)) and is_answer(text)
+            text
+            for text in dict.fromkeys(strings)
+            if any(map(str.isalpha, text)) and is_answer(text, listed_only=self.tokens is None)
         ]
         vectors = np.zeros((len(distinct) + 1, model.dimensions), np.float32)
         parts = blocks(len(distinct), 512)

@@ -10,9 +10,9 @@ import numpy as np
 from boxwood import parallel
 from boxwood.arrays import Floats, Ints, top, unit
 from boxwood.josh import kernels
-from boxwood.josh.categories import Categories
 from boxwood.josh.settings import Settings
 from boxwood.josh.vmf import concentration
+from boxwood.learning.categories import Categories
 from boxwood.numeric.sparse import product
 from boxwood.progress import track
 from boxwood.text import Documents

@@ -1,31 +1,35 @@
 """From a corpus and a tree of names to a fitted model."""
 
+import os
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from boxwood import parallel
-from boxwood.corpus import Corpus
+from boxwood.corpus import Batch, Corpus
 from boxwood.devices import check_device
-from boxwood.encoders import choose_encoder
+from boxwood.encoders import AUTO, NONE, Encoder, choose_encoder
 from boxwood.errors import BoxwoodError
 from boxwood.josh import notices
-from boxwood.josh.categories import Categories, wording
+from boxwood.josh.classifiers import self_trained_scorer, vmf_scorer
+from boxwood.josh.continuing import Continuation
 from boxwood.josh.edits import Edits
-from boxwood.josh.embedding import Embedding, train
-from boxwood.josh.lesson import Labels, Lesson, labelled
-from boxwood.josh.scorers import self_trained_scorer, vmf_scorer
+from boxwood.josh.embedding import train
 from boxwood.josh.settings import Settings
-from boxwood.josh.space import placed
+from boxwood.josh.space import placed, projection
 from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
-from boxwood.model import Model, Sphere, Tally
-from boxwood.model.model import features_to_learn_from
-from boxwood.model.scorer import inverse_frequency, tf_idf
+from boxwood.learning.categories import Categories, wording
+from boxwood.learning.trainer import Trainer, head, with_keys
+from boxwood.learning.training_set import check_enough, training_set
+from boxwood.model import UNFILED, Labels, Model, Space, Sphere, Tally
+from boxwood.model.examples import Examples
+from boxwood.model.features import inverse_frequency, tf_idf
+from boxwood.model.label_tree import tree_of_labels
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
-from boxwood.text import Documents, TextSettings, learn_tokenizer
+from boxwood.text import TextSettings, Tokenizer, learn_tokenizer
 
 MOST_CATEGORIES = 2000
 """A model holds a weight for each term and category, and several such tables are in use at once."""
@@ -33,77 +37,110 @@ MOST_CATEGORIES = 2000
 
 def mine(
     corpus: Corpus,
-    tree: Taxonomy,
+    tree: Taxonomy | None,
     settings: Settings,
     text: TextSettings,
-    encoder: str | None = None,
-    examples: Labels | None = None,
+    encoder: str | None = AUTO,
+    examples: Any = None,
     start: Model | None = None,
 ) -> Model:
-    """`start` is the model whose tree was edited. Its encoder and text settings hold unless others are given."""
+    """`start` is the model whose tree was edited. Its labels, encoder and text settings carry over.
+
+    Without a `tree`, it is that of `start`, or else that of the labels in the columns `examples`.
+    """
     check_device(settings.device)
+    with parallel.threads():
+        tree, edits = _tree(corpus, tree, examples, start), None
+        sample = corpus.sample(settings.sample_size, settings.seed)
+        if settings.as_published:
+            if encoder not in (None, AUTO, NONE) or any(
+                x is not None for x in (start, examples, sample.embeddings)
+            ):
+                raise BoxwoodError(
+                    "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
+                    "or an earlier model."
+                )
+            encoder = None
+        labels = Labels()
+        if start:
+            edits = Edits.between(start.taxonomy, tree)
+            tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text
+            labels = start.labels.passed_to(edits.successors)
+        given, labelled = Examples.find(examples, corpus, tree), None
+        if given:
+            labelled, found = given.over(labels).collect(corpus)
+            labels |= found
+        elif labels:
+            labelled = with_keys(corpus, labels.topics.keys())
+
+        tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
+        vocabulary, counts = tokenizer.vocabulary, documents.counts()
+        pretrained = _encoder(encoder, tokenizer, sample, start, settings.device)
+        check_enough(counts, sample, pretrained)
+        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
+        categories, weighted = Categories.read(tree, tokenizer, idf), tf_idf(counts, idf)
+        if not (pretrained or categories.is_named.any() or labels or (edits and edits.kept)):
+            raise notices.nothing_to_go_on(tree, tokenizer)
+        notices.warn_of_unknown_seeds(tree, tokenizer)
+
+        rng = np.random.default_rng(settings.seed)
+        size = settings.dimensions_for(len(documents), int(categories.is_leaf.sum()))
+        words = starting_words(weighted, vocabulary.terms, size, settings, rng)
+        embedding = train(documents, categories, words, placed(weighted, words), settings, rng)
+        data = training_set(sample, counts, Space(idf, projection(weighted, embedding.words)), pretrained)
+        seen, earlier = head(sample, len(data.features)), None
+        if start and edits:
+            outputs = start.outputs(start.features(seen))[data.rows]
+            heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)
+            earlier = Continuation(categories, edits, categories.positions(heirs))
+        if settings.as_published:
+            scorer = vmf_scorer(data, categories, embedding.categories)
+        else:
+            scorer = self_trained_scorer(data, categories, earlier, labels, settings.rounds, rng)
+
+        model = Model(
+            "josh",
+            tokenizer,
+            tree,
+            scorer,
+            Tally.of(counts[:0], np.zeros(0, int), len(scorer.targets)),
+            Sphere(categories.ids, embedding.categories, embedding.words),
+            data.encoder,
+            asdict(settings) | {"encoder": pretrained and pretrained.name},
+            embedding.losses,
+        )
+        model = Trainer(model, seen, data.features).taught(labels, labelled)
+        # The earlier model's choices reached this one's prior, and it had seen its own labels.
+        model = replace(model, accuracy=None) if start and start.labels else model
+        model = model.counted(corpus, sample, data.features)
+        model = with_densest_terms(model) if settings.as_published else with_telling_terms(model)
+    log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
+    notices.tell_accuracy(model, reviewed=bool(given.reviewed))
+    notices.warn_of_empty_leaves(model.taxonomy, tokenizer)
+    return model
+
+
+def _tree(corpus: Corpus, tree: Taxonomy | None, examples: Any, start: Model | None) -> Taxonomy:
+    if tree is None and start:
+        tree = start.taxonomy
+    elif tree is None:
+        columns = [examples] if isinstance(examples, str) else examples
+        if not isinstance(columns, list | tuple) or not all(isinstance(column, str) for column in columns):
+            raise BoxwoodError("Give your categories with --tree, or a column of labels with --examples.")
+        tree = tree_of_labels(corpus, [column for column in columns if not os.path.isfile(column)] or columns)  # noqa: PTH113
     if len(tree) > MOST_CATEGORIES:
         raise BoxwoodError(
             f"A mined tree can have {MOST_CATEGORIES:,} categories, and this one has {len(tree):,}. "
             "Mine its upper levels, and then each branch on its own texts."
         )
-    with parallel.threads():
-        sample = corpus.sample(settings.sample_size, settings.seed)
-        if settings.as_published and any(
-            x is not None for x in (encoder, start, examples, sample.embeddings)
-        ):
-            raise BoxwoodError(
-                "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
-                "or an earlier model."
-            )
-        pretrained = choose_encoder(encoder, None, settings.device)
-        edits = Edits.between(start.taxonomy, tree) if start else None
-        if start and edits:
-            tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text
-            pretrained = pretrained or (start.encoder and replace(start.encoder, device=settings.device))
-        given = None if examples is None else labelled(corpus, tree, examples, settings.sample_size)
-
-        tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
-        vocabulary, features = tokenizer.vocabulary, features_to_learn_from(documents, sample, pretrained)
-        notices.warn_of_unknown_seeds(tree, tokenizer)
-        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
-        lesson = Lesson.of(Categories.read(tree, tokenizer, idf), features)
-        if start and edits:
-            same = pretrained and start.encoder and pretrained.name == start.encoder.name
-            seen = replace(sample, embeddings=features.embeddings) if same else sample
-            lesson = lesson.after(start, edits, seen)
-        if given:
-            lesson = lesson.with_examples(*given, sample, tokenizer, pretrained)
-        categories = lesson.guidance.categories
-        if not (pretrained or categories.is_named.any() or lesson.guidance.vouched.any()):
-            raise notices.nothing_to_go_on(tree, tokenizer)
-
-        rng = np.random.default_rng(settings.seed)
-        embedding = _embedded(
-            documents, tf_idf(features.counts, idf), vocabulary.terms, categories, settings, rng
-        )
-        if settings.as_published:
-            scorer = vmf_scorer(lesson, idf, embedding)
-        else:
-            scorer = self_trained_scorer(lesson, idf, embedding, pretrained, settings.rounds, rng)
-        nothing = Tally.of(features.counts[:0], np.zeros(0, int), len(scorer.targets))
-        sphere = Sphere(categories.ids, embedding.categories, embedding.words)
-        model = Model("josh", tokenizer, tree, scorer, nothing, sphere, pretrained, asdict(settings))
-        model = replace(model, loss_curve=embedding.losses).counted(corpus, sample, features)
-        model = with_densest_terms(model) if settings.as_published else with_telling_terms(model)
-    log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
-    notices.warn_of_empty_leaves(model.taxonomy, tokenizer)
-    return model
+    return tree
 
 
-def _embedded(
-    documents: Documents,
-    weighted: csr_array,
-    terms: list[str],
-    categories: Categories,
-    settings: Settings,
-    rng: np.random.Generator,
-) -> Embedding:
-    size = settings.dimensions_for(len(documents), int(categories.is_leaf.sum()))
-    words = starting_words(weighted, terms, size, settings, rng)
-    return train(documents, categories, words, placed(weighted, words), settings, rng)
+def _encoder(
+    asked: str | None, tokenizer: Tokenizer, sample: Batch, start: Model | None, device: str
+) -> Encoder | None:
+    if asked == AUTO and start and start.encoder:
+        return replace(start.encoder, device=device)
+    if asked == AUTO and start:
+        asked = start.settings.get("encoder")
+    return choose_encoder(asked, tokenizer, sample, device)

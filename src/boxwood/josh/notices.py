@@ -1,7 +1,8 @@
 """Telling the user which of their names and seeds the corpus does not bear out."""
 
 from boxwood.errors import BoxwoodError, did_you_mean
-from boxwood.josh.categories import CATCH_ALL
+from boxwood.learning.categories import CATCH_ALL
+from boxwood.model import Model
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Tokenizer
@@ -14,7 +15,7 @@ def warn_of_unknown_seeds(tree: Taxonomy, tokenizer: Tokenizer) -> None:
     unknown = [(topic, seed) for topic in tree for seed in topic.seeds if not tokenizer.lookup(seed)]
     for topic, seed in unknown[:LISTED]:
         near = did_you_mean(seed, tokenizer.vocabulary.terms)
-        log.warning(f"No text has the seed {seed!r} of {topic.path!r}, so it is left out.{near}")
+        log.warning(f"No text has the seed {seed!r} of {topic.path!r}, so it is no keyword.{near}")
     if unknown[LISTED:]:
         log.warning(f"Nor has any text these seeds: {', '.join(repr(seed) for _, seed in unknown[LISTED:])}.")
 
@@ -29,6 +30,15 @@ def warn_of_empty_leaves(tree: Taxonomy, tokenizer: Tokenizer) -> None:
         )
     if empty[LISTED:]:
         log.warning(f"These are empty too: {', '.join(repr(topic.path) for topic in empty[LISTED:])}.")
+
+
+def tell_accuracy(model: Model, reviewed: bool) -> None:
+    if model.accuracy is not None:
+        caveat = " Texts that --review chose are the hardest, so it is likely to do better on the rest."
+        log.info(
+            f"Cross-validated on {len(model.labels):,} labelled texts, its first choice is right for "
+            f"{model.accuracy:.0%}.{caveat * reviewed}"
+        )
 
 
 def nothing_to_go_on(tree: Taxonomy, tokenizer: Tokenizer) -> BoxwoodError:

@@ -35,7 +35,7 @@ class Settings:
     subsampling: float = 0.001
     epochs: int | None = None
     tree_weight: float | None = None
-    rounds: int = 7
+    rounds: int = 6
     word_vectors: str | None = None
     sample_size: int = 60_000
     seed: int = 0

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from hashlib import blake2b
 from pathlib import PurePath
 from typing import Any
 
@@ -18,21 +17,15 @@ from boxwood.corpus.columns import as_strings
 from boxwood.corpus.objects import as_frame
 from boxwood.errors import BoxwoodError
 from boxwood.model.label_cells import IDS, LabelReader, as_cells, as_written
-from boxwood.model.labels import Labels
+from boxwood.model.labels import KEY, Labels, text_keys
 from boxwood.model.scorer import UNFILED
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 
-ANSWER, KEY = "correct_path", "text_key"
-"""A review file's column for the user to fill, and the column that ties each row to its text."""
+ANSWER = "correct_path"
+"""A review file's column for the user to fill."""
 LABELLED_BY, MODEL = "labelled_by", "model"
 """The column that says who gave a row's label, and its value for a language model."""
-
-
-def text_keys(texts: pl.Series) -> pl.Series:
-    """A short name for each text. It starts with a letter, so that a spreadsheet leaves it alone."""
-    encoded = as_strings(texts).fill_null("").cast(pl.Binary).to_list()
-    return pl.Series(KEY, ["t" + blake2b(text, digest_size=8).hexdigest() for text in encoded], pl.String)
 
 
 def is_blank(texts: pl.Series) -> Bools:

@@ -1,7 +1,31 @@
-"""The topics that texts were given by hand or by a language model. A text is known by its key alone."""
+"""The topics that texts were given by a person or by a language model. A text is known by its key alone."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from hashlib import blake2b
+
+import polars as pl
+
+from boxwood.corpus.columns import as_strings
+from boxwood.text.cleaning import fold, is_answer
+
+KEY = "text_key"
+"""The column that ties a row of a review file to its text."""
+
+
+def text_keys(texts: pl.Series) -> pl.Series:
+    """A short name for each text. It starts with a letter, so that a spreadsheet leaves it alone."""
+    encoded = as_strings(texts).fill_null("").cast(pl.Binary).to_list()
+    return pl.Series(KEY, ["t" + blake2b(text, digest_size=8).hexdigest() for text in encoded], pl.String)
+
+
+def non_answer_key(text: str) -> str | None:
+    """One key for "Nothing" and "nothing at all", another for "Don't know". `None` for an answer or a blank."""
+    if is_answer(text) or not (letters := "".join(filter(str.isalpha, fold(text)))):
+        return None
+    head = re.search("nothing|think|know|sure|comment|answer", letters)
+    return str(text_keys(pl.Series([head[0] if head else letters]))[0])
 
 
 @dataclass(frozen=True)
@@ -21,9 +45,12 @@ class Labels:
         return Labels({**self.topics, **taken}, (self.by_model - taken.keys()) | (newer.by_model - overruled))
 
     def passed_to(self, heirs: Mapping[int, int]) -> "Labels":
-        """The labels after an edit, given each surviving id's new id. One whose topics have all gone is dropped."""
+        """The labels after an edit, given each surviving id's new id. One whose topics have all gone is dropped.
+
+        The new id 0 stands for no topic, which is itself a label.
+        """
         topics = {
-            key: kept
+            key: tuple(filter(None, kept))
             for key, ids in self.topics.items()
             if (kept := tuple(dict.fromkeys(heirs[id] for id in ids if id in heirs))) or not ids
         }

@@ -1,6 +1,6 @@
 """The fitted model that both engines make, and that every other part reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import add
@@ -10,40 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, softmax
+from boxwood.arrays import Bools, Floats, Ints, softmax
 from boxwood.corpus import Batch, Corpus, Sample
+from boxwood.corpus.columns import as_strings
 from boxwood.encoders import Encoder
 from boxwood.errors import BoxwoodError
+from boxwood.model.features import Features
 from boxwood.model.geometry import Geometry
-from boxwood.model.labels import Labels
-from boxwood.model.scorer import UNFILED, Features, Scorer
+from boxwood.model.keywords import Keywords
+from boxwood.model.labels import Labels, non_answer_key
+from boxwood.model.scorer import UNFILED, Scorer
 from boxwood.model.tally import Tally
-from boxwood.parallel import each
+from boxwood.parallel import blocks
 from boxwood.taxonomy import Taxonomy
-from boxwood.text import Documents, Tokenizer
+from boxwood.text import Tokenizer
 
-FEWEST_TEXTS = 4
-
-
-def embed(batch: Batch, encoder: Encoder | None) -> Floats | None:
-    """The embeddings that came with a batch, or else the encoder's, or else none."""
-    return encoder.embed(batch.texts) if batch.embeddings is None and encoder else batch.embeddings
-
-
-def features_to_learn_from(documents: Documents, sample: Sample, encoder: Encoder | None) -> Features:
-    features = Features(documents.counts(), embed(sample, encoder))
-    if (usable := features.known.sum()) < FEWEST_TEXTS or documents.n_terms < 2:
-        raise BoxwoodError(
-            f"Only {usable} distinct texts have words to go on, and a tree needs {FEWEST_TEXTS}. "
-            "Add texts, or check that the right column was read."
-        )
-    return features
-
-
-def best_outputs(scorer: Scorer, features: Features) -> Ints:
-    """Each document's winning output, or -1 if it has nothing to go on."""
-    winners = each(lambda rows: scorer.scores(features[rows]).argmax(axis=1), len(features), 4096)
-    return np.where(features.known, np.concatenate([np.zeros(0, int), *winners]), -1)
+BARRED = 1e4
+"""Taken from a score, it rules the output out."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,23 +39,47 @@ class Model:
     tally: Tally
     geometry: Geometry
     encoder: Encoder | None = None
+    """The one that filing a text needs, if any."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """The engine's settings, as JSON holds them."""
     loss_curve: tuple[float, ...] = ()
     labels: Labels = field(default_factory=Labels)
-    """What the model was taught."""
+    """What the model was taught. These texts keep their labels."""
+    non_answers: Labels = field(default_factory=Labels)
+    """The topics that the labels gave to kinds of non-answer, by `non_answer_key`."""
+    accuracy: float | None = None
+    """The share of the labelled texts that it files rightly when it is fitted without them."""
 
-    def features(self, batch: Batch) -> Features:
-        counts = self.tokenizer.encode(batch.texts).counts()
-        if not self.scorer.needs_embeddings:
-            return Features(counts)
-        embeddings, wanted = embed(batch, self.encoder), len(np.asarray(self.scorer.vector_weights))
-        if embeddings is None or embeddings.shape[1] != wanted:
+    def features(self, batch: Batch, exact: bool = False) -> Features:
+        """Unless they are to be `exact`, only the close calls are encoded."""
+        counts, space = self.tokenizer.encode(batch.texts).counts(), self.scorer.space
+        if space.centre is None:
+            return Features(counts, None, batch.texts)
+        embeddings = batch.embeddings
+        if embeddings is None and self.encoder:
+            if not exact and self.scorer.margin is not None:
+                estimates = space.estimated(counts)
+                close, found = (
+                    self.scorer.leads(estimates) < self.scorer.margin,
+                    np.asarray(estimates.embeddings),
+                )
+                found[close] = space.centred(self.encoder.embed(batch.texts.filter(close)))
+                return Features(counts, found, batch.texts)
+            embeddings = self.encoder.embed(batch.texts)
+        if embeddings is None or embeddings.shape[1] != len(space.centre):
             raise BoxwoodError(
-                f"This model was fitted on embeddings of {wanted} dimensions. "
+                f"This model was fitted on embeddings of {len(space.centre)} dimensions. "
                 "From Python, pass the same kind with the texts, as `embeddings=`."
             )
-        return Features(counts, embeddings)
+        return Features(counts, space.centred(embeddings), batch.texts)
+
+    def as_filed(self, exact: Features) -> Features:
+        """What `features` gives for these texts, without encoding them again."""
+        if self.scorer.margin is None or exact.embeddings is None:
+            return exact
+        estimates = self.scorer.space.estimated(exact.counts)
+        close = self.scorer.leads(estimates)[:, None] < self.scorer.margin
+        return replace(exact, embeddings=np.where(close, exact.embeddings, np.asarray(estimates.embeddings)))
 
     @cached_property
     def membership(self) -> csr_array:
@@ -93,21 +100,69 @@ class Model:
         tree = self.taxonomy
         return np.array([tree[id].path if id in tree else "" for id in range(tree.next_id)], object)
 
+    @cached_property
+    def keywords(self) -> Keywords:
+        return Keywords.of(self.taxonomy, self.tokenizer, self.scorer.targets)
+
+    @cached_property
+    def allowed(self) -> Bools:
+        """Ids × outputs: where a text with that label may be filed.
+
+        A parent means "somewhere below", unless texts below it were labelled too. Then it means "stops here".
+        """
+        tree, allowed = self.taxonomy, np.equal.outer(np.arange(self.taxonomy.next_id), self.scorer.targets)
+        used = {id for ids in self.labels.topics.values() for id in ids}
+        refined = {above.id for id in used for above in tree.lineage(id)[:-1] if allowed[above.id].any()}
+        allowed[tree.ids] |= (
+            self.membership.toarray().astype(bool) & ~np.isin(tree.ids, list(refined))[:, None]
+        )
+        return allowed
+
+    def given(self, features: Features) -> dict[int, Sequence[int]]:
+        """The rows that the labels settle, each with its topics' ids."""
+        found: dict[int, Sequence[int]] = {}
+        if self.non_answers and features.texts is not None:
+            rows = np.flatnonzero(~features.known)
+            keys = map(non_answer_key, as_strings(features.texts[rows]).fill_null(""))
+            kinds = self.non_answers.topics
+            found = {row: kinds[key] for row, key in zip(rows.tolist(), keys, strict=True) if key in kinds}
+        if labels := self.labels.topics:
+            found |= {row: labels[key] for row, key in enumerate(features.keys) if key in labels}
+        return found
+
+    def probabilities(self, features: Features) -> Floats:
+        """Documents × outputs. A row is all zeros for a text with nothing to go on, or labelled with no topic."""
+        scores, filed = self.scorer.scores(features), features.known.copy()
+        excluded = self.keywords.excluded(features.counts)
+        scores -= BARRED * excluded
+        filed &= ~excluded.all(axis=1)
+        for row, ids in self.given(features).items():
+            allowed = self.allowed[list(ids)].any(axis=0)
+            scores[row] -= 2 * BARRED * ~allowed
+            filed[row] = allowed.any()
+        return softmax(scores) * filed[:, None]
+
+    def outputs(self, features: Features) -> Ints:
+        """Each document's best output, or -1 for none."""
+        parts = (self.probabilities(features[rows]) for rows in blocks(len(features), 8192))
+        return np.concatenate(
+            [np.zeros(0, int), *(np.where(p.any(axis=1), p.argmax(axis=1), -1) for p in parts)]
+        )
+
     def file(self, features: Features) -> tuple[Ints, Floats]:
         """Each document's topic id (`UNFILED` for none), and the probability of that topic."""
-        probabilities = softmax(self.scorer.scores(features))
-        ids = np.where(features.known, self.scorer.targets[probabilities.argmax(axis=1)], UNFILED)
-        confidence = (probabilities * (self.scorer.targets == ids[:, None])).sum(axis=1)
+        probabilities, targets = self.probabilities(features), self.scorer.targets
+        ids = np.where(probabilities.any(axis=1), targets[probabilities.argmax(axis=1)], UNFILED)
+        confidence = (probabilities * (targets == ids[:, None])).sum(axis=1)
         return ids, np.where(ids == UNFILED, np.nan, confidence)
 
     def proportions(self, features: Features) -> Floats:
         """Documents × topics, in outline order. A parent's share includes its children's."""
-        probabilities = softmax(self.scorer.scores(features)) * features.known[:, None]
-        return np.asarray(probabilities @ self.membership.T, dtype=np.float32)
+        return np.asarray(self.probabilities(features) @ self.membership.T, dtype=np.float32)
 
     def count(self, batch: Batch) -> Tally:
         features = self.features(batch)
-        return Tally.of(features.counts, best_outputs(self.scorer, features), len(self.scorer.targets))
+        return Tally.of(features.counts, self.outputs(features), len(self.scorer.targets))
 
     def with_tally(self, tally: Tally) -> "Model":
         """The model with this tally, and with the sizes that follow from it."""
@@ -117,9 +172,8 @@ class Model:
 
     def counted(self, corpus: Corpus, sample: Sample | None = None, seen: Features | None = None) -> "Model":
         """The model with a tally of every text. A sample that holds them all, with its features, saves a pass."""
-        if sample is None or seen is None or not sample.complete:
+        if sample is None or seen is None or not sample.complete or len(seen) < len(sample.texts):
             return self.with_tally(reduce(add, corpus.map(self.count, "Counting")))
-        tally = Tally.of(
-            seen.counts, best_outputs(self.scorer, seen), len(self.scorer.targets), sample.copies
-        )
+        outputs = self.outputs(self.as_filed(seen))
+        tally = Tally.of(seen.counts, outputs, len(self.scorer.targets), sample.copies)
         return self.with_tally(replace(tally, blank=sample.total - int(tally.documents.sum())))

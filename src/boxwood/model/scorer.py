@@ -1,90 +1,105 @@
-"""From a document's terms to its topic: one linear classifier, whichever engine trained it."""
+"""From a document's features to its topic: one linear classifier, whichever engine trained it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.arrays import Bools, Floats, Ints
+from boxwood.model.features import Features, Inputs, Space
+from boxwood.parallel import each
 
 UNFILED = 0
 """The target of an output whose documents get no topic. No topic has this id."""
-
-
-@dataclass(frozen=True)
-class Features:
-    """Some documents as a scorer sees them."""
-
-    counts: csr_array
-    embeddings: Floats | None = None
-    """From a pretrained encoder; zeros for a text without a letter."""
-
-    def __len__(self) -> int:
-        return int(self.counts.shape[0])
-
-    def __getitem__(self, rows: Ints | Bools | slice) -> "Features":
-        return Features(self.counts[rows], None if self.embeddings is None else self.embeddings[rows])
-
-    @property
-    def known(self) -> Bools:
-        """Whether each document has anything to go on."""
-        if self.embeddings is None:
-            return np.diff(self.counts.indptr) > 0
-        return np.count_nonzero(self.embeddings, axis=1) > 0
-
-
-def inverse_frequency(frequency: Ints, documents: int) -> Floats:
-    return np.log1p(documents / (1 + frequency)).astype(np.float32)
-
-
-def tf_idf(counts: csr_array, idf: Floats, normalise: bool = True) -> csr_array:
-    """`(1 + log count) · idf`, with each row scaled to length 1."""
-    values = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
-    if normalise:
-        lengths = np.diff(counts.indptr)
-        norms = np.sqrt(np.add.reduceat(values * values, counts.indptr[:-1][lengths > 0]))
-        values /= np.repeat(np.maximum(norms, 1e-12), lengths[lengths > 0])
-    return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+BLOCK = 2048
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """Scores are `tf_idf @ weights + vector @ vector_weights + bias`, and their softmax is the confidence.
+    """Scores are `space.inputs(features) @ coefficients`, and their softmax is the confidence.
 
     Each output maps to a topic, so a merge or a move changes `targets` and trains nothing.
     """
 
+    space: Space
     targets: Ints
     """For each output, a topic's id or `UNFILED`. Several may share a topic, and it need not be a leaf."""
-    idf: Floats
-    weights: Floats
-    """Terms × outputs."""
-    bias: Floats
-    vector_weights: Floats | None = None
-    """Dimensions × outputs, for a document's unit vector: its embedding, or else its projection."""
-    projection: Floats | None = None
-    """Terms × dimensions."""
+    coefficients: Floats
+    """(Terms, then dimensions, then 1) × outputs."""
+    prior: Floats | None = None
+    """The coefficients before any label, if there are labels. Learning starts from these each time."""
+    names: Floats | None = None
+    """Dimensions × outputs: the direction of each name that the user gave."""
+    subjects: Floats | None = None
+    """(Inputs, then each kind of evidence, then a threshold) × outputs, if labels taught several topics a text."""
+    margin: float | None = None
+    """A text is encoded only if its best output leads by less on its estimated embedding. `None` encodes all."""
+
+    @classmethod
+    def on_terms(cls, targets: Ints, idf: Floats, weights: Floats, bias: Floats) -> "Scorer":
+        """A scorer that reads no vectors."""
+        return cls(Space(idf), targets, np.vstack([weights, bias], dtype=np.float32))
 
     @property
-    def needs_embeddings(self) -> bool:
-        return self.vector_weights is not None and self.projection is None
+    def idf(self) -> Floats:
+        return self.space.idf
 
-    def scores(self, features: Features) -> Floats:
+    @property
+    def weights(self) -> Floats:
+        """The coefficients of the terms."""
+        return self.coefficients[: len(self.idf)]
+
+    @property
+    def vector_weights(self) -> Floats:
+        return self.coefficients[len(self.idf) : -1]
+
+    @property
+    def untaught(self) -> Floats:
+        return self.coefficients if self.prior is None else self.prior
+
+    def scores(self, features: Features, coefficients: Floats | None = None) -> Floats:
         """Documents × outputs."""
-        weighted = tf_idf(features.counts, self.idf)
-        scores = weighted @ self.weights + self.bias
-        if self.vector_weights is not None:
-            vectors = features.embeddings if self.projection is None else unit(weighted @ self.projection)
+
+        def score(rows: slice) -> Floats:
+            inputs = self.space.inputs(features[rows])
             # In double precision, so that the size of a batch, which picks BLAS's routine, tips no label.
-            scores += np.asarray(vectors, dtype=np.float64) @ self.vector_weights
-        return scores
+            exact = Inputs(inputs.terms, inputs.vectors.astype(np.float64))
+            return exact @ (self.coefficients if coefficients is None else coefficients)
+
+        return np.concatenate(each(score, len(features), BLOCK) or [score(slice(0))])
+
+    def leads(self, features: Features) -> Floats:
+        """By how much each document's best output beats the next. 0 for one without terms."""
+        scores = np.pad(self.scores(features), ((0, 0), (1, 0)), constant_values=-1e9)
+        second, first = np.partition(scores, -2, axis=1)[:, -2:].T
+        return (first - second) * (np.diff(features.counts.indptr) > 0)
 
     def select(self, outputs: Ints | Bools) -> "Scorer":
         """The scorer with only these outputs."""
-        return replace(
-            self,
-            targets=self.targets[outputs],
-            weights=np.ascontiguousarray(self.weights[:, outputs]),
-            bias=self.bias[outputs],
-            vector_weights=None if self.vector_weights is None else self.vector_weights[:, outputs],
+        return self._changed(self.targets[outputs], lambda columns: np.ascontiguousarray(columns[:, outputs]))
+
+    def with_outputs(self, targets: Ints, mixtures: Floats) -> "Scorer":
+        """The scorer with more outputs, each a mixture of those that it has (old outputs × new)."""
+        return self._changed(
+            np.concatenate([self.targets, targets]),
+            lambda columns: np.hstack([columns, columns @ mixtures], dtype=np.float32),
         )
+
+    def with_terms(self, idf: Floats) -> "Scorer":
+        """The scorer for a vocabulary with these further terms, which count for nothing yet."""
+        space, at = self.space, [len(self.idf)] * len(idf)
+
+        def widened(owner: object, *names: str) -> dict[str, Any]:
+            held = {name: rows for name in names if (rows := getattr(owner, name)) is not None}
+            return {name: np.insert(rows, at, 0, axis=0) for name, rows in held.items()}
+
+        space = replace(
+            space, idf=np.concatenate([space.idf, idf]), **widened(space, "projection", "estimator")
+        )
+        return replace(self, space=space, **widened(self, "coefficients", "prior", "subjects"))
+
+    def _changed(self, targets: Ints, change: Callable[[Floats], Floats]) -> "Scorer":
+        held = {name: getattr(self, name) for name in ("coefficients", "prior", "names", "subjects")}
+        changed: dict[str, Any] = {name: change(array) for name, array in held.items() if array is not None}
+        return replace(self, targets=targets, **changed)

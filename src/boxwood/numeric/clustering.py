@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from boxwood.arrays import Floats, Ints, unit
-from boxwood.model.scorer import Features, tf_idf
+from boxwood.model.features import Features, tf_idf
 from boxwood.numeric.kmeans import kmeans
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.neighbours import graph, neighbours

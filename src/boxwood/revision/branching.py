@@ -9,7 +9,7 @@ from boxwood.arrays import Bools, Floats
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.model import Model
-from boxwood.model.scorer import inverse_frequency
+from boxwood.model.features import inverse_frequency
 from boxwood.numeric.clustering import cluster_documents
 from boxwood.progress import log
 from boxwood.revision.contest import Contest

@@ -1,6 +1,6 @@
 """The edits that train nothing. Each changes the tree, and the map from the scorer's outputs to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -66,7 +66,8 @@ def merge(model: Model, topics: Sequence[Key], name: str | None = None) -> Model
     sizes = np.array([[1 + tree[id].size for id in ids]], np.float32)
     geometry = model.geometry.placed(ids[:1], model.geometry.blend(sizes, model.geometry.of(ids)))
     merged = Taxonomy(nodes.values(), tree.next_id)
-    return settled(model, replace(model, taxonomy=merged, scorer=scorer, geometry=geometry))
+    relabelled = _relabelled(model, dict(enumerate(heirs.tolist())))
+    return settled(model, replace(relabelled, taxonomy=merged, scorer=scorer, geometry=geometry))
 
 
 def remove(model: Model, topics: Iterable[Key]) -> Model:
@@ -77,14 +78,22 @@ def remove(model: Model, topics: Iterable[Key]) -> Model:
     tally = passed_on(model.tally, gone, softmax(likeness + np.log1p(model.tally.documents[~gone])))
     if model.tally.documents[gone].any():
         tree = tree.changed({id: {"estimated": True} for id in tree.ids})
-    return settled(model, replace(model, taxonomy=tree, scorer=model.scorer.select(~gone), tally=tally))
+    relabelled = _relabelled(model, {id: id for id in tree.ids})
+    return settled(model, replace(relabelled, taxonomy=tree, scorer=model.scorer.select(~gone), tally=tally))
 
 
 def ignore(model: Model, topics: Iterable[Key]) -> Model:
     """Drop topics, and all below them. The texts that would have gone there stay unfiled."""
     tree, gone = _without(model, topics)
     scorer = replace(model.scorer, targets=np.where(gone, UNFILED, model.scorer.targets))
-    return settled(model, replace(model, taxonomy=tree, scorer=scorer))
+    relabelled = _relabelled(model, {id: id if id in tree else UNFILED for id in model.taxonomy.ids})
+    return settled(model, replace(relabelled, taxonomy=tree, scorer=scorer))
+
+
+def _relabelled(model: Model, heirs: Mapping[int, int]) -> Model:
+    """An edit changes what the labels mean, so the accuracy on them no longer holds."""
+    labels, non_answers = model.labels.passed_to(heirs), model.non_answers.passed_to(heirs)
+    return replace(model, labels=labels, non_answers=non_answers, accuracy=None)
 
 
 def tidy(name: str) -> str:

@@ -7,12 +7,11 @@ import numpy as np
 
 from boxwood.arrays import Bools, top
 from boxwood.model import Model, Tally
-from boxwood.model.model import best_outputs
 from boxwood.model.names import with_names
 from boxwood.progress import log
 from boxwood.revision.settling import counted, settled, whole_parts
 from boxwood.revision.study import Study
-from boxwood.revision.training import trained, with_outputs
+from boxwood.revision.training import trained
 from boxwood.taxonomy import Taxonomy, Topic
 
 PLACING_TERMS = 20
@@ -28,7 +27,7 @@ def planted(study: Study, topics: Sequence[Topic], groups: Bools, replacing: int
     # A new output starts as those that its texts went to, so it is on their scale, whatever trained them.
     hosts = np.column_stack([np.bincount(study.outputs[group], minlength=n_old) for group in groups.T])
     kept = np.concatenate([model.scorer.targets != replacing, np.ones(len(ids), bool)])
-    scorer = with_outputs(model.scorer, np.array(ids), hosts / hosts.sum(axis=0)).select(kept)
+    scorer = model.scorer.with_outputs(np.array(ids), hosts / hosts.sum(axis=0)).select(kept)
     free = np.isin(scorer.targets, ids)
     scorer = trained(scorer, free, study.features, groups)
     tree = Taxonomy([*model.taxonomy, *topics], model.taxonomy.next_id)
@@ -60,7 +59,7 @@ def _with_history(grown: Model, study: Study, kept: Bools) -> Model:
     left = Tally.of(study.features.counts, before, len(kept), moved)
     documents, terms = (history.documents - left.documents).clip(0)[kept], (history.terms - left.terms)[kept]
     terms.data = terms.data.clip(0, np.repeat(documents, np.diff(terms.indptr)))
-    n_outputs, after = len(grown.scorer.targets), best_outputs(grown.scorer, study.features)
+    n_outputs, after = len(grown.scorer.targets), grown.scorer.scores(study.features).argmax(axis=1)
     terms.resize((n_outputs, terms.shape[1]))
     tally = Tally(np.pad(documents, (0, n_outputs - len(documents))), terms, history.blank)
     arriving = np.where(after >= kept.sum(), np.maximum(moved, rows.astype(int)), moved)

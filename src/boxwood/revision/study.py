@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from boxwood.arrays import Bools, Floats, Ints, unit
 from boxwood.corpus import Corpus, Sample
 from boxwood.errors import BoxwoodError
-from boxwood.josh.categories import CATCH_ALL
+from boxwood.learning.categories import CATCH_ALL
 from boxwood.model import UNFILED, Features, Model, Tally
+from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.lifts import log_lifts
-from boxwood.model.scorer import inverse_frequency, tf_idf
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
 from boxwood.text.learning import extend
@@ -42,7 +42,11 @@ class Study:
         sample, old = corpus.sample(SAMPLE_SIZE, seed), len(model.tokenizer.vocabulary)
         tokenizer, documents = extend(model.tokenizer, sample.texts, keep)
         model = _widened(replace(model, tokenizer=tokenizer))
-        features = model.features(sample) if model.scorer.needs_embeddings else Features(documents.counts())
+        features = (
+            Features(documents.counts(), None, sample.texts)
+            if model.scorer.space.centre is None
+            else model.features(sample, exact=True)
+        )
         if not features.known.any():
             raise BoxwoodError("No text of this corpus has a word to go on. Check the text column.")
         # A new term lies among the terms that it is used with.
@@ -118,7 +122,7 @@ class Study:
     @cached_property
     def vectors(self) -> Floats:
         """A unit vector for each text: its embedding, its place on the sphere, or else by LSA."""
-        projection = self.model.scorer.projection
+        projection = self.model.scorer.space.projection
         if self.features.embeddings is not None:
             return self.features.embeddings
         if projection is None:
@@ -143,16 +147,6 @@ def _widened(model: Model) -> Model:
     scorer, held, vocabulary = model.scorer, model.tally.terms, model.tokenizer.vocabulary
     known = len(scorer.idf)
 
-    def padded(rows: Floats) -> Floats:
-        return np.pad(rows, ((0, len(vocabulary) - known), (0, 0)))
-
-    scorer = replace(
-        scorer,
-        idf=np.concatenate(
-            [scorer.idf, inverse_frequency(vocabulary.frequency[known:], vocabulary.documents)]
-        ),
-        weights=padded(scorer.weights),
-        projection=None if scorer.projection is None else padded(scorer.projection),
-    )
+    scorer = scorer.with_terms(inverse_frequency(vocabulary.frequency[known:], vocabulary.documents))
     held = csr_array((held.data, held.indices, held.indptr), shape=(held.shape[0], len(vocabulary)))
     return replace(model, scorer=scorer, tally=Tally(model.tally.documents, held, model.tally.blank))

@@ -42,8 +42,13 @@ def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
     lifts = log_lifts(history, BACKGROUND)
     taught = Tally.of(study.features.counts, _agreed(study), len(scorer.targets))
     change = log_lifts(history + taught, BACKGROUND) - lifts
-    weights = scorer.weights + np.float32(STEP * _scale(study, lifts)) * change
-    moved = replace(study.model, scorer=replace(scorer, weights=weights))
+    change = np.pad(
+        np.float32(STEP * _scale(study, lifts)) * change, ((0, scorer.space.dimensions + 1), (0, 0))
+    )
+    prior = None if scorer.prior is None else scorer.prior + change
+    moved = replace(
+        study.model, scorer=replace(scorer, coefficients=scorer.coefficients + change, prior=prior)
+    )
     batch = moved.counted(corpus, study.sample, study.sampled).tally
     moved = moved.with_tally(history + batch)
     return Update(
@@ -73,6 +78,6 @@ def _agreed(study: Study) -> Ints:
 def _scale(study: Study, lifts: Floats) -> float:
     """How far the scorer's scores move with naive Bayes's, by least squares."""
     ours = product(study.weighted, lifts)
-    theirs = study.scores - study.model.scorer.bias
+    theirs = study.scores - study.model.scorer.coefficients[-1]
     ours -= ours.mean(axis=1, keepdims=True)
     return max(float(np.sum(ours * theirs) / (np.sum(ours * ours) + 1e-9)), 0)

@@ -10,7 +10,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.files import Location, reading
 from boxwood.taxonomy.tree import Taxonomy, Topic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_EXPANSION = 20
 """Members are stored as they are, so a file much smaller than its contents is not one of ours."""
 T = TypeVar("T")

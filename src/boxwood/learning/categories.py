@@ -25,9 +25,9 @@ DESCRIPTION_WEIGHT = 0.5
 
 
 def wording(tree: Taxonomy) -> list[str]:
-    """The names and seeds, which the tokenizer is to keep."""
+    """The names, seeds and excluded words, which the tokenizer is to keep."""
     named = (topic.name for topic in tree if not CATCH_ALL.match(topic.name))
-    return sorted({*named, *(seed for topic in tree for seed in topic.seeds)})
+    return sorted({*named, *(words for topic in tree for words in (*topic.seeds, *topic.excluded))})
 
 
 @dataclass(frozen=True)

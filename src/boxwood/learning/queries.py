@@ -1,0 +1,58 @@
+"""Active learning: which texts to label next. Margin sampling finds a pool, and k-means spreads the choice over it."""
+
+import numpy as np
+import polars as pl
+
+from boxwood.arrays import Floats, Ints, unit
+from boxwood.model import Features, Model
+from boxwood.model.labels import non_answer_key
+from boxwood.model.subjects import Subjects
+from boxwood.numeric.kmeans import kmeans
+
+POOL = 15
+"""The pool has this many times the texts that are asked for, or a third of all."""
+COMMON = 0.005
+"""A kind of non-answer is asked about, once, if it is this share of the rows. It may mean something."""
+
+
+def uncertainty(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
+    """How close the two likeliest outputs are or, with `subjects`, the summed variance of the topics."""
+    if subjects:
+        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1)
+    probabilities = np.pad(model.probabilities(features), ((0, 0), (1, 0)))
+    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
+    return 1 - first + second
+
+
+def pool_size(n: int, available: int) -> int:
+    return max(n, min(POOL * n, available // 3))
+
+
+def spread(model: Model, pool: Features, n: int) -> Ints:
+    """The most central text of each of `n` clusters, larger clusters first. The pool is in order of merit."""
+    if len(pool) <= n:
+        return np.arange(len(pool))
+    vectors = model.scorer.space.inputs(pool).vectors
+    vectors = unit(vectors if vectors.size else model.scorer.scores(pool).astype(np.float32))
+    clusters, centres = kmeans(vectors, n, np.random.default_rng(0))
+    order = np.lexsort(
+        (-(vectors * centres[clusters]).sum(axis=1), clusters, -np.bincount(clusters)[clusters])
+    )
+    central = order[np.diff(clusters[order], prepend=-1) != 0]
+    return np.concatenate([central, np.setdiff1d(np.arange(len(pool)), central)])[:n]
+
+
+def open_non_answers(model: Model, texts: pl.Series, copies: Ints, total: int) -> Ints:
+    """Among texts with nothing to go on, the commonest wording of each common kind that no label has settled."""
+    kinds = pl.Series([non_answer_key(text) for text in texts.fill_null("")], dtype=pl.String)
+    rows = pl.DataFrame({"kind": kinds, "copies": copies}).with_row_index().drop_nulls()
+    return (
+        rows.filter(
+            ~pl.col("kind").is_in(list(model.non_answers.topics)),
+            pl.col("copies").sum().over("kind") >= max(COMMON * total, 2),
+        )
+        .sort("copies", descending=True, maintain_order=True)
+        .unique("kind", keep="first", maintain_order=True)["index"]
+        .to_numpy()
+        .astype(int)
+    )

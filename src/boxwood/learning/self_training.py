@@ -1,0 +1,140 @@
+"""A classifier from the topics' names alone: EM on the mixture, with the names as a term in every score.
+
+The first rounds see only the vectors. The last add the terms, which are sharper but would confirm a poor start.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from boxwood.arrays import Bools, Floats
+from boxwood.learning.categories import Categories
+from boxwood.learning.generative import Mixture
+from boxwood.learning.names import Names
+from boxwood.model.model import BARRED
+
+ROUNDS_WITH_TERMS = 3
+SHARPNESS = 4
+"""A topic is fitted to its beliefs raised to this power, and so to its surer texts."""
+LAST_RESORT = 5.0
+"""By how much a parent must beat its children. So must a topic that the texts hardly bear out."""
+TIE, LOOSE_TIE = 0.08, 0.6
+"""The share of a topic that is fitted to the texts that use its name: for a leaf, and for any that would drift."""
+PARENT_OWN = 0.25
+"""The share of a parent that is fitted to the texts that stop at it, and not to its whole branch."""
+SIZE_FLOOR = 0.07
+EVEN, PRIOR_SLOPE, PRIOR_LIMIT = 0.45, 4, 1.5
+"""See `_log_prior`."""
+LEAST_SUPPORT, SYNONYMS = 0.04, 0.12
+"""See `_unsupported`."""
+
+
+def self_train(
+    mixture: Mixture,
+    categories: Categories,
+    names: Names,
+    live: Bools,
+    vouched: Bools,
+    rounds: int,
+    offsets: Callable[[slice], Floats] | None = None,
+) -> tuple[Floats, Bools]:
+    """Coefficients with a column for each category, and which of the `live` ones turn out to be present.
+
+    The `vouched` ones are known to have texts. `offsets` adds to some rows' scores what else is known of them.
+    """
+    tuning, below, terms = mixture.tuning, categories.below[:-1], names.terms.shape[0]
+    nearness = np.vstack(
+        [np.zeros(names.terms.shape), names.directions, -mixture.mean @ names.directions], dtype="f"
+    )
+    named = tuning.name * nearness
+    named[:terms] = tuning.mention * names.terms.toarray() * categories.is_leaf
+    is_mentioned = names.mentions.sum(axis=0) > 0
+    doubted = categories.is_catch_all & ~is_mentioned & ~vouched
+    coefficients = tuning.start * nearness
+    coefficients[-1] -= LAST_RESORT * (doubted | ~categories.is_leaf) + BARRED * ~live
+    for remaining in range(rounds, 0, -1):
+        if remaining == min(ROUNDS_WITH_TERMS, rounds):
+            weak = _unsupported(mixture, categories, coefficients, live) & ~vouched
+            live, doubted = _present(categories, live & ~(weak & ~is_mentioned)), doubted | weak
+            coefficients[-1] -= BARRED * ~live + LAST_RESORT * weak
+        beliefs = mixture.beliefs(coefficients, offsets)
+        # A parent counts as one of its leaves, on average, so that its scores compare with theirs.
+        sizes = below @ beliefs.sum(axis=0) / np.maximum(below @ (categories.is_leaf & live), 1)
+        shares = _scaled(_shares(beliefs, categories, names.mentions, doubted), sizes)
+        coefficients = mixture.fitted(beliefs, shares, with_terms=remaining <= ROUNDS_WITH_TERMS) + named
+        # A parent that has lost all its children is an ordinary topic.
+        last_resort = doubted | (below @ live > 1)
+        coefficients[-1] += (
+            _log_prior(sizes, live & ~last_resort) - LAST_RESORT * last_resort - BARRED * ~live
+        )
+    return coefficients / np.float32(tuning.temperature), live
+
+
+def _shares(beliefs: csr_array, categories: Categories, mentions: csr_array, doubted: Bools) -> csr_array:
+    """Documents × categories: what each is fitted to. Each column sums to 1 at most."""
+    is_parent, own = ~categories.is_leaf, beliefs.power(SHARPNESS)
+    branch = own @ categories.below[:-1].T
+    ties = np.where(is_parent | categories.is_catch_all | doubted, LOOSE_TIE, TIE)
+    shares = _scaled(branch, 1 - ties) + _scaled(branch * mentions, ties)
+    return _scaled(shares, 1 - PARENT_OWN * is_parent) + _scaled(own, PARENT_OWN * is_parent)
+
+
+def _log_prior(sizes: Floats, leaves: Bools) -> Floats:
+    """The log of each size, times an exponent that grows with how much those logs vary.
+
+    Misfiling alone makes them vary by about `EVEN`. Less than that is taken for error, and evened out. More is
+    taken for a real skew, and kept, or each small topic would live on a corner of a large one.
+    """
+    if not leaves.any():
+        return np.zeros(len(sizes))
+    logs = np.log(sizes + SIZE_FLOOR * sizes[leaves].mean() + 1e-9)
+    exponent = np.clip(PRIOR_SLOPE * (logs[leaves].std() - EVEN), -PRIOR_LIMIT, PRIOR_LIMIT)
+    return exponent * (
+        np.where(leaves, logs, np.maximum(logs, logs[leaves].mean()) if exponent < 0 else logs)
+        - logs[leaves].mean()
+    )
+
+
+def _unsupported(mixture: Mixture, categories: Categories, coefficients: Floats, live: Bools) -> Bools:
+    """The leaves whose texts seldom use the name, are few, and fit another leaf nearly as well.
+
+    Support is the product of those three signs, each against a usual leaf's. With an encoder, a share of
+    `SYNONYMS` of the texts count as using the name.
+    """
+    leaves, terms = (
+        live & (categories.below[:-1] @ live == 1) & ~categories.is_catch_all,
+        mixture.inputs.terms,
+    )
+    if leaves.sum() < 2:
+        return np.zeros(len(live), bool)
+
+    def winners(_: slice, scores: Floats) -> Floats:
+        scores -= BARRED * ~leaves
+        second, first = np.partition(scores, -2, axis=1)[:, -2:].T
+        return np.stack([scores.argmax(axis=1), first - second])
+
+    # Without the terms' weights, which would give each leaf the texts that use its name.
+    unprompted = coefficients.copy()
+    unprompted[: terms.shape[1]] = 0
+    best, leads = np.hstack(mixture.scored(unprompted, winners))
+    best = best.astype(int)
+    naming = (terms.sign() @ categories.words.T)[np.arange(len(best)), best]
+    sizes = np.bincount(best, minlength=len(leaves)) + 1e-9
+    rates, leads = (np.bincount(best, values, len(leaves)) / sizes for values in (naming, leads))
+    signs = np.array([rates + SYNONYMS * (mixture.tuning.mention == 0), leads, sizes])
+    usual = np.quantile(signs[:, leaves], np.clip(4 / leaves.sum(), 0.5, 0.85), axis=1, keepdims=True)
+    return leaves & ((signs / (usual + 1e-9)).prod(axis=0) < LEAST_SUPPORT) & (rates < 0.2)
+
+
+def _present(categories: Categories, live: Bools) -> Bools:
+    """Without the parents that have lost all their children and whose own names the texts do not use."""
+    return live & (
+        categories.is_leaf | categories.is_named | (categories.below[:-1] @ (live & categories.is_leaf) > 0)
+    )
+
+
+def _scaled(shares: csr_array, totals: Floats) -> csr_array:
+    """The shares, with each column summing to its total, unless it is empty."""
+    scale = (totals / (shares.sum(axis=0) + 1e-20)).astype(np.float32)
+    return csr_array((shares.data * scale[shares.indices], shares.indices, shares.indptr), shares.shape)

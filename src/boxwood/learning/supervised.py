@@ -1,0 +1,131 @@
+"""Learning from labels. Each fit starts again from the scorer's prior, so no label counts twice.
+
+1. Logistic regression corrects the prior's scores. Cross-validation weighs the two, which calibrates the
+   confidence, and measures the accuracy.
+2. The unlabelled texts then speak: one round of EM joins the prior, and the correction is fitted once more.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from boxwood.arrays import Floats, Ints, softmax
+from boxwood.corpus.columns import as_strings
+from boxwood.learning.generative import Mixture
+from boxwood.learning.logistic import Prior, Targets, blend, correction, held_out
+from boxwood.learning.multilabel import with_subjects
+from boxwood.model import UNFILED, Features, Inputs, Labels, Model
+from boxwood.model.labels import non_answer_key
+from boxwood.taxonomy import Taxonomy
+
+ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=15), Prior(terms=25, vectors=3)
+BALANCE = 0.4
+"""A label counts by this negative power of its topic's labels, so that a small topic is not given up."""
+BLEND_VARIANCE = 0.03
+UNLABELLED_SHARE = 0.45
+"""What the round of EM counts, beside the prior."""
+FEWEST_TO_VALIDATE = 20
+
+
+def teach(model: Model, labels: Labels, examples: Features, sample: Features, mixture: Mixture) -> Model:
+    """The model with these labels in place of its own. Its tally is not brought up to date.
+
+    `examples` are the labelled texts that are at hand. `mixture` is over the `sample`'s known texts.
+    """
+    scorer, kinds = model.scorer, _non_answers(model.taxonomy, labels, examples)
+    if scorer.prior is None:
+        kinds = model.non_answers | kinds
+    else:
+        scorer = replace(scorer, coefficients=scorer.prior, prior=None, subjects=None)
+    model = replace(model, scorer=scorer, labels=labels, non_answers=kinds, accuracy=None)
+    examples = examples[examples.known]
+    sets = [labels.topics[key] for key in examples.keys]
+    model = _with_outputs(model, {id for ids in sets for id in ids or (UNFILED,)}, mixture.inputs)
+    if not sets:
+        return model
+
+    # A text with several labels is a row for each, and the rows share its weight.
+    texts = np.repeat(np.arange(len(sets)), [len(ids) or 1 for ids in sets])
+    ids = np.array([id for own in sets for id in own or (UNFILED,)])
+    weights = (np.bincount(ids)[ids] + 2.0) ** -BALANCE / np.bincount(texts)[texts]
+    targets = Targets(model.allowed[ids], weights * len(sets) / weights.sum())
+    plain = Targets(targets.outputs, 1 / np.bincount(texts)[texts])
+    scorer, inputs = model.scorer, model.scorer.space.inputs(examples)[texts]
+    variances = UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR
+
+    # Names that say nothing, such as codes, must not have to be unlearned.
+    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), BLEND_VARIANCE)[0].clip(0, 1)
+    prior = trust * scorer.coefficients
+    scores = inputs @ prior
+    change = correction(inputs, targets, scores, variances)
+    held, changes = held_out(inputs, targets, scores, variances, texts)
+    kept, learned = blend([scores[held], changes], plain[held], np.ones(2), BLEND_VARIANCE).clip(0)
+    unseen = kept * scores[held] + learned * changes
+
+    beliefs = mixture.beliefs(kept * prior + learned * change)
+    prior += UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, plain) - prior)
+    change = correction(inputs, targets, inputs @ prior, variances, start=change)
+    scorer = replace(scorer, coefficients=kept * prior + learned * change, prior=scorer.coefficients)
+
+    hits = np.bincount(texts[held], targets.outputs[held, unseen.argmax(axis=1)], len(sets))[
+        np.unique(texts[held])
+    ]
+    accuracy = round(float(np.mean(hits > 0)), 4) if len(hits) >= FEWEST_TO_VALIDATE else None
+    model = replace(model, scorer=scorer, accuracy=accuracy)
+    if all(len(own) == 1 for own in sets):
+        return model
+    validated, first = np.unique(texts[held], return_index=True)
+    return with_subjects(model, examples, sets, validated, softmax(unseen[first]), sample)
+
+
+def _refitted(mixture: Mixture, beliefs: csr_array, labelled: Inputs, targets: Targets) -> Floats:
+    """The coefficients of the mixture that fits the sample's beliefs and the labels."""
+    given = csr_array(
+        targets.outputs * (targets.weights / targets.outputs.sum(axis=1))[:, None], dtype=np.float32
+    )
+    beliefs = vstack([beliefs, given], format="csr")
+    terms = vstack([mixture.inputs.terms, labelled.terms], format="csr")
+    both = Mixture(Inputs(terms, np.vstack([mixture.inputs.vectors, labelled.vectors])), mixture.tuning)
+    coefficients = both.fitted(beliefs)
+    coefficients[-1] += np.log(beliefs.sum(axis=0) + 1e-9)
+    return coefficients / np.float32(mixture.tuning.temperature)
+
+
+def _with_outputs(model: Model, shown: set[int], sample: Inputs) -> Model:
+    """The model with an output for each labelled topic that has none, as `UNFILED` may be among those `shown`."""
+    tree, scorer = model.taxonomy, model.scorer
+    used = {
+        id for labels in (model.labels, model.non_answers) for ids in labels.topics.values() for id in ids
+    }
+    refined = {above.id for id in used for above in tree.lineage(id)[:-1]}
+    wanted = {id for id in used if id in refined or not model.allowed[id].any()} | (shown & {UNFILED})
+    missing: Ints = np.array(sorted(wanted - set(scorer.targets.tolist())), int)
+    if not len(missing):
+        return model
+    count = len(scorer.targets)
+    scorer = scorer.with_outputs(missing, np.full((count, len(missing)), 1 / count))
+    # Each starts as the average output, raised until it nearly wins the texts that fit worst.
+    scores = sample[:2000] @ scorer.coefficients
+    nearly = np.quantile(scores.max(axis=1) - scores[:, -1], 0.1) - 1
+    scorer.coefficients[-1, count:] += np.where(np.isin(missing, list(shown)), nearly, -10)
+    if scorer.names is not None:
+        scorer.names[:, count:] = 0
+    return replace(model, scorer=scorer)
+
+
+def _non_answers(tree: Taxonomy, labels: Labels, examples: Features) -> Labels:
+    """Each kind of non-answer with its commonest label, or else with a topic that has it as its name or a seed."""
+    named = {
+        kind: (topic.id,)
+        for topic in tree
+        for words in (*topic.name.split("/"), topic.name, *topic.seeds)
+        if topic.named_by_user and (kind := non_answer_key(words))
+    }
+    votes = defaultdict[str, Counter[tuple[int, ...]]](Counter)
+    if examples.texts is not None:
+        for row in np.flatnonzero(~examples.known).tolist():
+            if kind := non_answer_key(as_strings(examples.texts)[row]):
+                votes[kind][labels.topics[examples.keys[row]]] += 1
+    return Labels(named | {kind: max(sorted(cast), key=cast.__getitem__) for kind, cast in votes.items()})
