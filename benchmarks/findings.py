@@ -19,6 +19,7 @@ GROUPS = {"patients": ["trust", "rating"], "cfpb": ["company"]}
 GROWTH = {
     "At the middle": lambda time: time > 1 / 2,
     "Steadily": lambda time: time,
+    "In the last three months": lambda time: time > 639 / 731,
     "In the last month": lambda time: time > 700 / 731,
 }
 TEXTS, SHARE = 10_000, 0.03

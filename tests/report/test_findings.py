@@ -40,7 +40,7 @@ def called(table):
     return set(table.drop_nulls("finding").select("path", "finding").rows())
 
 
-def check_comparison(row, name, these, those):
+def check_comparison(row, name, these, those, tried=1):
     """Holds a row to the shares of two sets of texts, with SciPy's tests and intervals."""
     (a, n), (b, m) = ((rows["name"].is_in(HOLDS[row["path"]]).sum(), len(rows)) for rows in (these, those))
     tails = [stats.fisher_exact([[a, n - a], [b, m - b]], side).pvalue for side in ("less", "greater")]
@@ -50,7 +50,7 @@ def check_comparison(row, name, these, those):
     assert row["high"] == pytest.approx(
         row[name] + np.hypot(first.high - a / n, b / m - second.low), abs=1e-7
     )
-    assert row["p_value"] == (pytest.approx(min(2 * min(tails), 1)) if a + b >= 5 else None)
+    assert row["p_value"] == (pytest.approx(min(2 * tried * min(tails), 1)) if a + b >= 5 else None)
 
 
 def test_blanks_non_answers_and_unfiled_texts_are_counted_apart(found, survey):
@@ -119,11 +119,11 @@ def test_changes_agree_with_a_calculation_from_uneven_dates(find, texts_of):
             rows.filter(pl.col("period").is_between(pl.lit(row[span][:7]), pl.lit(row[span][-7:])))
             for span in ("later", "earlier")
         )
-        check_comparison(row, "change", later, earlier)
+        check_comparison(row, "change", later, earlier, tried=1 if row["comparison"] == "overall" else 6)
         if row["comparison"] == "overall":
             assert [len(earlier) / 2800, len(later) / 2800] == pytest.approx([1 / 3, 1 / 3], abs=0.08)
         else:
-            assert (row["earlier"], row["later"]) == ("2024-Q2 to 2025-Q3", "2025-Q4")
+            assert row["earlier"][-7:] < row["later"][:7] and row["later"].endswith("2025-Q4")
     assert ("science/space", "rising") in called(found.changes)
     cells = dict(rows.filter(name="space")["period"].value_counts().rows())
     assert dict(found.periods.filter(pl.col("texts") > 0, path="science")["period", "texts"].rows()) == cells
@@ -148,10 +148,13 @@ def test_a_topic_that_doubles_from_three_percent_is_found(find, texts_of, growth
     assert called(found.changes.filter(comparison="overall")) == {("cooking", "rising")}
 
 
-def test_a_jump_in_the_latest_month_is_found(find, survey, texts_of):
-    jump = pl.DataFrame({"text": texts_of(["tennis"] * 45), "day": date(2024, 12, 9)})
-    latest = find(pl.concat([survey["text", "day"], jump])).changes.filter(comparison="latest")
-    assert ("sport/tennis", "rising") in called(latest) and set(latest["later"]) == {"2024-12"}
+def test_a_doubling_in_the_last_months_is_found_with_its_start(find, texts_of):
+    rng = np.random.default_rng(0)
+    days = np.datetime64("2023-01-01") + rng.integers(0, 731, 10_000)
+    is_cooking = rng.random(10_000) < np.where(days < np.datetime64("2024-10-01"), 0.03, 0.06)
+    rows = pl.DataFrame({"text": texts_of(np.where(is_cooking, "cooking", "space")), "date": days})
+    row = find(rows).changes.filter(comparison="latest", path="cooking").row(0, named=True)
+    assert (row["finding"], row["later"]) == ("rising", "2024-10 to 2024-12")
 
 
 def test_a_partly_covered_period_is_marked_and_is_no_fall(find, texts_of):

@@ -1,6 +1,7 @@
 """From the sums to the findings' tables. Each has a row for every topic, at every level."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -17,8 +18,8 @@ LEVELS = {"overall": 0.025, "latest": 0.01, "differences": 0.015}
 DRIVERS_LEVEL = 0.05
 LEAST_TEXTS = 5
 """A topic or group with fewer is not tested, so that it does not weaken the other tests."""
-RECENT_PERIODS = 6
-"""The latest whole period is compared with this many before it."""
+RECENT, MOST_RECENT = 1 / 6, 8
+"""A late change may have begun in any of the last periods, up to this share and this number of them."""
 
 
 def topic_rows(taxonomy: Taxonomy) -> pl.DataFrame:
@@ -54,7 +55,8 @@ def periods(topics: pl.DataFrame, timeline: Timeline) -> pl.DataFrame:
 def changes(topics: pl.DataFrame, timeline: Timeline) -> pl.DataFrame | None:
     """Whole periods only: the last third of the texts against the first, and the latest against those before.
 
-    Thirds find a steady drift better than halves do (Cox and Stuart, 1955), and a step no worse.
+    Thirds find a steady drift better than halves do (Cox and Stuart, 1955). They would miss a late change, so
+    each topic also has the last few periods in which it differs most, at a p-value times the number tried.
     """
     whole = np.flatnonzero(~timeline.partial)
     if len(whole) < 2:
@@ -62,27 +64,36 @@ def changes(topics: pl.DataFrame, timeline: Timeline) -> pl.DataFrame | None:
     counts, labels = timeline.table.counts, timeline.table.labels
     cuts = counts[ALL, whole].cumsum()[:-1] / counts[ALL, whole].sum()
     first, last = (np.abs(cuts - third).argmin() + 1 for third in (1 / 3, 2 / 3))
-    windows = {"overall": (whole[:first], whole[last:])}
+    windows = {"overall": [(whole[:first], whole[last:])]}
     if len(whole) > 2:
-        windows["latest"] = whole[-1 - RECENT_PERIODS : -1], whole[-1:]
+        lengths = range(1, min(ceil(RECENT * len(whole)), MOST_RECENT) + 1)
+        windows["latest"] = [
+            (whole[:-length][-ceil(len(whole) / 2) :], whole[-length:]) for length in lengths
+        ]
 
     def span(window: Ints) -> pl.Expr:
         return pl.lit(" to ".join(dict.fromkeys([labels[window[0]], labels[window[-1]]])))
 
-    tables = []
-    for comparison, (earlier, later) in windows.items():
+    def compared(earlier: Ints, later: Ints) -> pl.DataFrame:
         before, after = counts[:, earlier].sum(axis=1), counts[:, later].sum(axis=1)
-        table = topics.select(
-            pl.lit(comparison).alias("comparison"),
-            pl.all(),
+        table = topics.with_columns(
             earlier=span(earlier),
             **_shares("earlier_", before[1:], before[ALL]),
             later=span(later),
             **_shares("later_", after[1:], after[ALL]),
         )
-        pair = after[1:], after[ALL], before[1:], before[ALL]
-        table = _compared(table, "change", pair, LEVELS[comparison], ("rising", "falling"))
-        tables.append(table.sort("change", descending=True, maintain_order=True))
+        return _compared(table, "change", (after[1:], after[ALL], before[1:], before[ALL]))
+
+    tables = []
+    for comparison, tried in windows.items():
+        table = pl.concat(compared(*window) for window in tried).sort(
+            "p_value", nulls_last=True, maintain_order=True
+        )
+        table = table.unique("topic_id", keep="first", maintain_order=True)
+        table = table.with_columns((pl.col("p_value") * len(tried)).clip(upper_bound=1))
+        table = _judged(table, LEVELS[comparison], table["change"], ("rising", "falling"))
+        table = table.sort("change", descending=True, maintain_order=True)
+        tables.append(table.select(pl.lit(comparison).alias("comparison"), pl.all()))
     return pl.concat(tables)
 
 
@@ -104,7 +115,8 @@ def differences(topics: pl.DataFrame, columns: Sequence[Groups]) -> pl.DataFrame
             **_shares("", *pair[:2]),
             **_shares("rest_", *pair[2:]),
         )
-        table = _compared(table, "difference", pair, LEVELS["differences"] / len(columns), ("more", "less"))
+        table = _compared(table, "difference", pair)
+        table = _judged(table, LEVELS["differences"] / len(columns), table["difference"], ("more", "less"))
         tables.append(table.sort("index", "difference", descending=[False, True], maintain_order=True))
     return pl.concat(tables).drop("index")
 
@@ -141,9 +153,10 @@ def drivers(topics: pl.DataFrame, rated: Floats, total: Floats, squares: Floats)
         shift=means[1] - overall,
         shift_low=means[1] - overall - shift_margin,
         shift_high=means[1] - overall + shift_margin,
-        **_verdicts(p_values, DRIVERS_LEVEL, -gap, ("higher", "lower")),
-    )
-    return table.fill_nan(None).sort("shift", descending=True, nulls_last=True, maintain_order=True)
+        p_value=p_values,
+    ).fill_nan(None)
+    table = _judged(table, DRIVERS_LEVEL, table["shift"], ("lower", "higher"))
+    return table.sort("shift", descending=True, nulls_last=True, maintain_order=True)
 
 
 def _crossed(groups: pl.DataFrame, topics: pl.DataFrame) -> pl.DataFrame:
@@ -159,21 +172,18 @@ def _shares(prefix: str, texts: Ints, base: Ints) -> dict[str, pl.Series]:
     }
 
 
-def _compared(
-    table: pl.DataFrame, name: str, pair: Sequence[Ints], level: float, words: tuple[str, str]
-) -> pl.DataFrame:
-    """The table with the difference of two shares, given as texts, base, texts and base, and what it shows."""
+def _compared(table: pl.DataFrame, name: str, pair: Sequence[Ints]) -> pl.DataFrame:
+    """The table with the difference of two shares, given as texts, base, texts and base, and its p-value."""
     a, n, b, m = counts = np.array(np.broadcast_arrays(*pair))
     tested = np.minimum.reduce([a + b, n, m]) >= LEAST_TEXTS
     p_values = np.full(len(a), np.nan)
     p_values[tested] = fisher(*counts[:, tested])
     with np.errstate(divide="ignore", invalid="ignore"):
         difference, (low, high) = a / n - b / m, newcombe(a, n, b, m)
-    figures = {name: difference, "low": low, "high": high} | _verdicts(p_values, level, difference, words)
-    return table.with_columns(**figures).fill_nan(None)
+    return table.with_columns(**{name: difference}, low=low, high=high, p_value=p_values).fill_nan(None)
 
 
-def _verdicts(p_values: Floats, level: float, signs: Floats, words: tuple[str, str]) -> dict[str, pl.Series]:
-    """The columns `p_value` and `finding`, which has the first word or the second only where the test passes."""
-    findings = pl.Series([*words, None])[np.where(holm(p_values, level), signs < 0, 2)]
-    return {"p_value": pl.Series(p_values), "finding": findings}
+def _judged(table: pl.DataFrame, level: float, effects: pl.Series, words: tuple[str, str]) -> pl.DataFrame:
+    """The table with a `finding` where the test passes: the first word, or the second for a negative effect."""
+    passed = holm(table["p_value"].to_numpy(), level)
+    return table.with_columns(finding=pl.Series([*words, None])[np.where(passed, effects.to_numpy() < 0, 2)])

@@ -94,7 +94,7 @@ export function commonPart(tree, { findings }, level, whole) {
 export function changesPart(tree, { findings, trend }, comparison, whole) {
   const rows = findings.changes.filter((row) => row.comparison === comparison);
   if (!rows.length) return null;
-  const [earlier, later] = [rows[0].earlier, rows[0].later].map(spelled);
+  const isOverall = comparison === "overall";
   const blocks = blocksOf(
     tree,
     rows,
@@ -105,6 +105,7 @@ export function changesPart(tree, { findings, trend }, comparison, whole) {
   );
   const draw = (row) => ({
     ...named(tree, row),
+    ...(!isOverall && { note: spelled(`${row.later}, against ${row.earlier}`) }),
     plot: changePlot(trend, row),
     isStepped: true,
     figures: [
@@ -114,11 +115,13 @@ export function changesPart(tree, { findings, trend }, comparison, whole) {
     ],
   });
   const [first] = ["rising", "falling"].flatMap((finding) => telling(tree, rows, finding, "change"));
-  const isOverall = comparison === "overall";
-  const spans = `Before: ${earlier}. After: ${later}.`;
+  const [earlier, later] = [(first ?? rows[0]).earlier, (first ?? rows[0]).later].map(spelled);
+  const spans = isOverall
+    ? `Before: ${earlier}. After: ${later}.`
+    : `The last few whole ${trend.every}s, against those before.`;
   const bars = `Bars are each ${trend.every}’s share, on the row’s own scale, and lines are the two shares compared.`;
   return {
-    title: isOverall ? "Rising and falling topics" : `Rising and falling in the latest whole ${trend.every}`,
+    title: isOverall ? "Rising and falling topics" : "Rising and falling lately",
     lead: first ? spans : `${spans} No topic has changed by more than chance could explain.`,
     caption: [bars, faintBars(trend), ...findings.notes.changes, ...(findings.notes.periods ?? [])].map(
       spelled,
@@ -130,7 +133,7 @@ export function changesPart(tree, { findings, trend }, comparison, whole) {
     inAll: rows.length,
     headline: first && {
       ...named(tree, first),
-      kind: `${first.change > 0 ? "Rising" : "Falling"} most${isOverall ? "" : ` in ${later}`}`,
+      kind: `${first.change > 0 ? "Rising" : "Falling"} most${isOverall ? "" : " lately"}`,
       figure: `${percent(first.earlier_share)} → ${percent(first.later_share)}`,
       text: `of the texts in ${earlier}, and then of those in ${later}.`,
     },

@@ -2,7 +2,7 @@
 //
 // A ranking is `{ plotted, columns, blocks, height }`. `plotted` heads the plots, `columns` the figures, and a block is
 // `{ heading, rows }`. A row has a `topic` and its `context`, `figures` as pairs of a figure and a detail, a `tone`,
-// perhaps a `quotation`, and `plot(at)`, which draws shapes `height` tall. `at` turns a fraction into a length.
+// perhaps a `note` or `quotation`, and `plot(at)`, which draws shapes `height` tall. `at` turns a fraction into a length.
 
 import { THEIRS, html, picture, pressable, svg, words } from "./dom.js";
 import { clipped, label, wrapped } from "./text.js";
@@ -11,7 +11,7 @@ import { shakyMark } from "./tree.js";
 const inPercent = (fraction) => `${(100 * fraction).toFixed(2)}%`;
 
 export function rankingTable({ plotted, columns, blocks, height }, name, { onTopic, quoteActions }) {
-  const row = ({ topic, context, figures, tone, quotation, key, plot, isStepped }) =>
+  const row = ({ topic, context, note, figures, tone, quotation, key, plot, isStepped }) =>
     html(
       "tr",
       { class: tone },
@@ -19,6 +19,7 @@ export function rankingTable({ plotted, columns, blocks, height }, name, { onTop
         "th",
         { scope: "row" },
         topicName(topic, context, onTopic),
+        note && html("small", {}, note),
         quotation && html("p", { class: "quotation" }, html("q", THEIRS, quotation), quoteActions?.(key)),
       ),
       html(
@@ -89,7 +90,8 @@ export function rankingPicture({ plotted, columns, blocks, height }) {
       shapes.push(label(clipped(heading, width, STRONG), 0, y + 22, { ...STRONG, weight: 700 }));
       y += 30;
     }
-    for (const { topic, context, figures, tone, plot } of rows) {
+    for (const { topic, figures, tone, plot, note, context: within } of rows) {
+      const context = note ?? within;
       const lines = wrapped(topic.name + (topic.shaky ? " (shaky)" : ""), NAME_WIDTH - 16, 2, STRONG);
       const tall = Math.max(16 * (lines.length + Boolean(context)), height, 32) + 12;
       const [top, middle] = [y + tall / 2 - 8 * (lines.length + Boolean(context)) + 12, y + tall / 2];
