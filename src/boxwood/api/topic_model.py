@@ -1,7 +1,7 @@
 """A fitted model of either engine, as Python users hold it. It does not import scikit-learn."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import partial
@@ -514,16 +514,52 @@ class TopicModel:
 
         >>> model = model.name("http://localhost:11434/v1", "llama3.2")
         """
-        from boxwood.naming import Unfinished, name_topics
+        from boxwood.naming import name_topics
 
         with self._opened_if_given(send_texts, reading) as corpus:
-            try:
-                named = name_topics(self._model, url, llm, corpus, language=language, timeout=timeout)
-            except Unfinished as stopped:
-                stopped.partial = self._with(stopped.model)  # type: ignore[attr-defined]
-                stopped.add_note("The error's `partial` is the model with the names so far.")
-                raise
-        return self._with(named)
+            return self._asking(
+                partial(name_topics, self._model, url, llm, corpus, language=language, timeout=timeout)
+            )
+
+    def teach(
+        self,
+        texts: Any,
+        url: str,
+        llm: str,
+        *,
+        budget: int = 300,
+        answers: Location | None = None,
+        multi: bool = False,
+        examples: Any = None,
+        timeout: float = 120,
+        **reading: Unpack[Reading],
+    ) -> Self:
+        """Have a language model label the most useful texts, and learn from its answers.
+
+        url, llm: The address of an OpenAI-compatible server, and the name of a model there.
+        budget: The most texts to send, counting those in `answers`. Contacts in them are masked.
+        answers: A review file that gets each answer as it comes, and that a stopped run goes on from.
+        multi: Ask for every topic of a text, and not its best.
+        examples: Your own labels, whose texts are learned from and not sent.
+        timeout: The seconds to wait for each answer.
+
+        >>> model = model.teach("tickets.csv", "http://localhost:11434/v1", "llama3.2", answers="llm.csv")
+        """
+        from boxwood.teaching import teach
+
+        with self._opened(texts, reading) as corpus:
+            work = partial(teach, self._model, corpus, url, llm, budget=budget, answers=answers)
+            return self._asking(partial(work, multi=multi, examples=examples, timeout=timeout))
+
+    def _asking(self, work: Callable[[], Model]) -> Self:
+        from boxwood.chat import Unfinished
+
+        try:
+            return self._with(work())
+        except Unfinished as stopped:
+            stopped.partial = self._with(stopped.model)  # type: ignore[attr-defined]
+            stopped.add_note("The error's `partial` is the model with the answers so far.")
+            raise
 
     # What was learned. Rows for topics are in the order of `taxonomy_`, and those for terms in that of `terms_`.
 

@@ -13,7 +13,7 @@ from boxwood.cli.terminal import errors_as_messages
 
 COMMANDS = (
     *("demo", "discover", "mine", "classify", "count", "show", "export"),
-    *("report", "name", "edit", "grow", "update", "evaluate", "fetch"),
+    *("report", "name", "teach", "edit", "grow", "update", "evaluate", "fetch"),
 )
 """Each is the function of that name in the module of that name."""
 

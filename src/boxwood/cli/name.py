@@ -11,13 +11,17 @@ from boxwood.errors import BoxwoodError
 
 _URL = "An OpenAI-compatible server, such as http://localhost:11434/v1. Its key is read from BOXWOOD_API_KEY."
 
+Url = Annotated[str, Option("--url", metavar="URL", help=_URL)]
+Llm = Annotated[str, Option(metavar="NAME", help="The language model, as the server calls it.")]
+Timeout = Annotated[float, Option(min=0.01, max=86_400, help="Seconds to wait for each answer.")]
+
 
 @shared.reads_corpus
 def name(
     model: shared.ModelPath,
     output: shared.ModelOutput,
-    url: Annotated[str, Option("--url", metavar="URL", help=_URL)],
-    llm: Annotated[str, Option(metavar="NAME", help="The language model, as the server calls it.")],
+    url: Url,
+    llm: Llm,
     send_texts: Annotated[
         str | None,
         Option(metavar="CORPUS", help="Also send 3 typical texts of each topic, from this corpus."),
@@ -25,7 +29,7 @@ def name(
     language: Annotated[
         str | None, Option(metavar="NAME", help="Such as French. By default, that of the terms.")
     ] = None,
-    timeout: Annotated[float, Option(min=0.01, max=86_400, help="Seconds to wait for each answer.")] = 120,
+    timeout: Timeout = 120,
     threads: shared.Threads = None,
     quiet: shared.Quiet = False,
     json: shared.Json = False,
