@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from boxwood.arrays import Floats, Ints, top
+from boxwood.model.features import Features
 from boxwood.model.model import Model
 from boxwood.model.terms import rates
 from boxwood.taxonomy import Topic
@@ -22,7 +23,7 @@ WORTHWHILE = (0, 0.1, 0.2)
 """What the first, second and third term must add to a name, against what the first gives."""
 
 
-def with_names(model: Model, ids: Iterable[int] | None = None) -> Model:
+def with_names(model: Model, ids: Iterable[int] | None = None, features: Features | None = None) -> Model:
     """The model with fresh names for these topics, or for all. A name that the user gave stays."""
     taxonomy, vocabulary = model.taxonomy, model.tokenizer.vocabulary
     wanted = {id for id in (taxonomy.ids if ids is None else ids) if not taxonomy[id].named_by_user}

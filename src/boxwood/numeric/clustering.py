@@ -36,7 +36,12 @@ def cluster_documents(features: Features, idf: Floats, count: int, rng: np.rando
         weighted = tf_idf(features.counts, idf)
         axes, values = lsa(weighted, int(np.clip(1.3 * count, min(64, 2 * count), 192)), rng, rounds=2)
         vectors = unit(product(weighted, axes / values**0.25))
-    mean_size = len(vectors) / count
+    return cluster(vectors, count, rng)
+
+
+def cluster(vectors: Floats, count: int, rng: np.random.Generator) -> Clustering:
+    """At most `count` clusters, none empty, of two or more vectors."""
+    vectors, mean_size = unit(vectors), len(vectors) / count
     links = graph(neighbours(vectors, int(np.clip(mean_size / 6, 1, NEIGHBOURS)), rng))
     walk = (diags_array(1 / (1 + links.sum(axis=1))) @ (links + diags_array(np.ones(len(vectors))))).astype(
         np.float32
