@@ -102,6 +102,12 @@ def test_a_persons_labels_are_neither_sent_nor_overridden(model, texts, oracle):
     assert labels.topics.keys() - labels.by_model == set(text_keys(rows["text"][:4]))
 
 
+def test_a_corpus_larger_than_the_sample_is_counted_whole(model, texts, oracle, monkeypatch):
+    monkeypatch.setattr("boxwood.learning.trainer.SAMPLE_SIZE", 50)
+    leaves = model.teach(texts, oracle.url, "tiny", budget=5).taxonomy_.leaves
+    assert sum(leaf.size for leaf in leaves) == len(texts) and not any(leaf.estimated for leaf in leaves)
+
+
 def test_a_server_that_gives_no_answers_uses_up_no_texts(model, texts, server, tmp_path):
     server.respond = lambda _: (200, "<html>", {})
     with pytest.raises(BoxwoodError, match="no usable answers"):

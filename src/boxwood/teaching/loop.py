@@ -18,6 +18,7 @@ from boxwood.model import Labels, Model
 from boxwood.model.examples import Examples
 from boxwood.model.labels import text_keys
 from boxwood.progress import log, track
+from boxwood.revision import recount
 from boxwood.teaching.answers import Answer, AnswerFile
 from boxwood.teaching.prompt import Prompt
 
@@ -59,6 +60,8 @@ def teach(
             stopped.model = rounds.fitted()
             raise stopped from None
         taught = rounds.fitted()
+        if not rounds.trainer.sample.complete:
+            taught = recount(taught, corpus)
     if asker.problem:
         log.warning(f"No usable answer came for {wanted - asker.answered:,} of the texts. {asker.problem}")
     labels, kept = taught.labels, f" Read and correct them in {answers}." if answers else ""
