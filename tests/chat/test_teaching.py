@@ -104,8 +104,8 @@ def test_a_persons_labels_are_neither_sent_nor_overridden(model, texts, oracle):
 
 def test_a_corpus_larger_than_the_sample_is_counted_whole(model, texts, oracle, monkeypatch):
     monkeypatch.setattr("boxwood.learning.trainer.SAMPLE_SIZE", 50)
-    leaves = model.teach(texts, oracle.url, "tiny", budget=5).taxonomy_.leaves
-    assert sum(leaf.size for leaf in leaves) == len(texts) and not any(leaf.estimated for leaf in leaves)
+    tops = model.teach(texts, oracle.url, "tiny", budget=5).taxonomy_.children()
+    assert sum(top.size for top in tops) == len(texts) and not any(top.estimated for top in tops)
 
 
 def test_a_server_that_gives_no_answers_uses_up_no_texts(model, texts, server, tmp_path):
