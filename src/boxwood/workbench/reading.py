@@ -1,0 +1,255 @@
+"""What the page is told of the tree and of texts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from boxwood.analysis import Excerpt
+from boxwood.analysis.explain import Explainer
+from boxwood.analysis.subjects import find_subjects
+from boxwood.corpus import Batch, Corpus
+from boxwood.corpus.cells import text_of
+from boxwood.corpus.columns import as_strings, examined
+from boxwood.model import UNFILED
+from boxwood.model.examples import KEY, text_keys
+from boxwood.report import page_data
+from boxwood.workbench.filing import Filing
+from boxwood.workbench.rows import search_patterns
+from boxwood.workbench.work import Work
+
+PAGE = 25
+LISTED, WHOLE = 500, 100_000
+"""The most characters that are shown of a text: in a list, and on its own."""
+CELLS, CELL = 8, 60
+"""How many of a row's other cells are shown, and how much of each."""
+LIKELY = 9
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Query:
+    topic: int = UNFILED
+    """By default, all of them."""
+    search: str = ""
+    by: str = "word"
+    """Or "meaning"."""
+    filters: Sequence[str] = ()
+    """Conditions, as `--where` takes them."""
+    only: str = "all"
+    """Or "labelled", or "unfiled"."""
+    order: str = "surest"
+    """Or "doubtful", or "file"."""
+    page: int = 0
+
+
+def preview(corpus: Corpus, likely: Sequence[str]) -> list[dict[str, Any]]:
+    """Each column that could be chosen, with a few of its cells."""
+    columns = [
+        column
+        for column in examined(corpus.rows(corpus.partitions[0]))
+        if column.dtype != pl.Struct or column.name in corpus.text_columns
+    ]
+    return [
+        {
+            "name": column.name,
+            "isChosen": column.name in corpus.text_columns,
+            "isLikely": column.name in (*likely, *corpus.text_columns),
+            "examples": text_of(column)
+            .str.strip_chars()
+            .str.head(200)
+            .replace("", None)
+            .drop_nulls()
+            .unique(maintain_order=True)
+            .head(3)
+            .to_list(),
+        }
+        for column in columns
+    ]
+
+
+def tree(work: Work) -> dict[str, Any]:
+    """The explorer's data. Its sizes count labelled texts at their labels, as `count` does."""
+    with work.lock:
+        filing, labels, stamp = (
+            work.filing,
+            work.labels,
+            {"version": work.history.current, "revision": work.revision},
+        )
+    model = filing.model
+    if sizes := filing.sizes(labels, work.multi):
+        exact = {id: {"size": size, "estimated": False} for id, size in sizes.items()}
+        model = replace(model, taxonomy=model.taxonomy.changed(exact))
+    data = page_data(model, search=False)
+    root, *topics = data["topics"]
+    if sizes:
+        root["size"] = len(filing.rows)
+    for described, topic in zip(topics, model.taxonomy, strict=True):
+        described["seeds"] = topic.seeds
+    return data | stamp | {"title": work.name}
+
+
+def listing(work: Work, query: Query) -> dict[str, Any]:
+    """One page of the rows that a query finds."""
+    with work.lock:
+        filing, labels, stamp = (
+            work.filing,
+            work.labels,
+            {"version": work.history.current, "lessons": work.lessons},
+        )
+    taxonomy, rows = filing.model.taxonomy, filing.rows
+    topics = chosen = filing.topics(labels, work.multi)
+    if query.only == "unfiled":
+        chosen = topics.filter(topic=UNFILED)
+    elif query.topic:
+        below = taxonomy.subtree(query.topic) if query.topic in taxonomy else []
+        chosen = topics.filter(pl.col("topic").is_in([topic.id for topic in below]))
+    if query.only == "labelled":
+        chosen = chosen.filter(pl.col(KEY).is_in(list(labels.topics)))
+    is_by_meaning = query.by == "meaning" and bool(query.search.strip())
+    patterns = [] if is_by_meaning else search_patterns(query.search)
+    masks = [*map(rows.meeting, query.filters), *map(rows.holding, patterns)]
+    found = rows.index.filter(np.logical_and.reduce(masks)) if masks else rows.index
+    found = found.join(chosen.unique(KEY, keep="first"), KEY)
+    if is_by_meaning:
+        found = found.join(filing.nearness(query.search), KEY).sort(
+            "nearness", "row", descending=[True, False]
+        )
+    elif query.order == "file":
+        found = found.sort("row")
+    else:
+        # The user's own labels are no news to them, and one text's copies stay together.
+        by = [pl.col(KEY).is_in(list(labels.topics)), pl.col("confidence"), pl.col(KEY), pl.col("row")]
+        found = found.sort(by, descending=[False, query.order == "surest", False, False], nulls_last=True)
+    page = min(max(query.page, 0), max(len(found) - 1, 0) // PAGE)
+    shown = found.slice(page * PAGE, PAGE)
+    batch = rows.take(shown["row"].to_numpy().astype(int))
+    marks = _deciding(filing, batch, shown["topic"].to_numpy(), work.multi)
+    cards = _cards(work, batch)
+    for card, text, spans, confidence in zip(cards, _texts(batch), marks, shown["confidence"], strict=True):
+        spans["hit"] = [hit.span() for pattern in patterns for hit in re.finditer(pattern, text)]
+        start, stop = _passage(text, sorted(spans["hit"] or spans["passage"] or spans["term"]))
+        own = topics.filter(pl.col(KEY) == card["key"], pl.col("topic") != UNFILED)["topic"]
+        card |= {
+            "pieces": _pieces(text, spans, start, stop),
+            "isCut": stop - start < len(text),
+            "topics": own.to_list(),
+            "confidence": confidence,
+        }
+    searched = filing.trainer.keys if is_by_meaning else topics[KEY]
+    is_whole = filing.is_complete(work.multi) and (not is_by_meaning or len(searched) >= rows.distinct)
+    covered = len(rows) if is_whole else int(rows.index[KEY].is_in(searched.implode()).sum())
+    return stamp | {
+        "texts": cards,
+        "total": len(found),
+        "page": page,
+        "first": page * PAGE,
+        "covered": covered,
+    }
+
+
+def texts(work: Work, keys: Sequence[str], blind: bool = False) -> list[dict[str, Any]]:
+    """Whole texts, each with its likeliest topics. A `blind` one, or one of the audit, has nothing of the model's."""
+    filing = work.filing
+    batch = filing.rows.take(filing.rows.first(keys))
+    cards = _cards(work, batch)
+    for card, text in zip(cards, _texts(batch), strict=True):
+        card["pieces"] = _pieces(text, {}, 0, len(text))
+    if cards and not blind:
+        model = filing.model
+        leaves = np.flatnonzero([not model.taxonomy.children(id) for id in model.taxonomy.ids])
+        chances = (
+            find_subjects(model, batch).probabilities
+            if work.multi
+            else model.proportions(filing.features(batch))
+        )
+        ids = np.array(model.taxonomy.ids)
+        for card, row in zip(cards, chances, strict=True):
+            best = leaves[np.argsort(-row[leaves], kind="stable")[:LIKELY]]
+            card["likely"] = (
+                None if card["isHeld"] else list(zip(ids[best].tolist(), row[best].tolist(), strict=True))
+            )
+    return cards
+
+
+def _texts(batch: Batch) -> list[str]:
+    return [text[:WHOLE] + "…" * (len(text) > WHOLE) for text in as_strings(batch.texts).fill_null("")]
+
+
+def _cards(work: Work, batch: Batch) -> list[dict[str, Any]]:
+    labels, held = work.labels, set(work.held)
+    others = [column for column in batch.rows if column.name not in work.corpus.text_columns][:CELLS]
+    cells = [text_of(column).str.head(CELL) for column in others]
+    return [
+        {
+            "key": key,
+            "cells": [
+                (column.name, values[row])
+                for column, values in zip(others, cells, strict=True)
+                if values[row]
+            ],
+            "label": labels.topics.get(key),
+            "byModel": key in labels.by_model,
+            "isHeld": key in held,
+        }
+        for row, key in enumerate(text_keys(batch.texts))
+    ]
+
+
+def _deciding(filing: Filing, batch: Batch, ids: np.ndarray, multi: bool) -> list[dict[str, list[Span]]]:
+    """For each text, where the terms are that speak for the topic beside it, and the passage that is about it."""
+    if not len(ids):
+        return []
+    model = filing.model
+    subjects = find_subjects(model, batch) if multi else None
+    marks = []
+    for row, (text, terms) in enumerate(
+        zip(_texts(batch), Explainer(model).terms(filing.features(batch), ids), strict=True)
+    ):
+        passages = (
+            subjects.spans[row][subjects.ids[row] == ids[row]].tolist() if subjects and ids[row] else []
+        )
+        marks.append(
+            {
+                "term": [(start, end) for start, end, term in model.tokenizer.spans(text) if term in terms],
+                "passage": [
+                    (start, end) for start, end in passages if text[start:end].strip() != text.strip()
+                ],
+            }
+        )
+    return marks
+
+
+def _passage(text: str, spans: list[Span]) -> Span:
+    """The part of a text that a list shows."""
+    clipped = Excerpt(text, UNFILED, 0, (), tuple(spans)).clipped(LISTED).text
+    if clipped == text:
+        return 0, len(text)
+    start = text.find(clipped.strip("…"))
+    return start, start + len(clipped.strip("…"))
+
+
+def _pieces(text: str, marks: Mapping[str, list[Span]], start: int, stop: int) -> list[tuple[str, str]]:
+    """The text cut wherever a mark starts or ends, since JavaScript counts characters in another way."""
+    if not text.strip():
+        return []
+    shown = {name: [(a, b) for a, b in spans if a < stop and b > start] for name, spans in marks.items()}
+    cuts = {
+        start,
+        stop,
+        *(min(max(end, start), stop) for spans in shown.values() for span in spans for end in span),
+    }
+    pieces = [
+        (
+            text[a:b],
+            " ".join(
+                name for name, spans in shown.items() if any(first <= a < last for first, last in spans)
+            ),
+        )
+        for a, b in pairwise(sorted(cuts))
+    ]
+    return [("…", "")] * (start > 0) + pieces + [("…", "")] * (stop < len(text))
