@@ -10,18 +10,18 @@ from boxwood.errors import BoxwoodError
 from boxwood.progress import log, tracked_by
 
 _running: ContextVar["Job | None"] = ContextVar("job", default=None)
-heard: ContextVar[list[dict[str, Any]] | None] = ContextVar("heard", default=None)
-"""Takes the library's notes and warnings, for the page."""
+heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
+"""Takes the library's warnings, for the page."""
 
 
 class Cancelled(BaseException):
     """Like KeyboardInterrupt, it must pass through whatever handles errors."""
 
 
-class Notes(logging.Handler):
+class Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if (notes := heard.get()) is not None:
-            notes.append({"text": record.getMessage(), "warning": record.levelno >= logging.WARNING})
+        if (warnings := heard.get()) is not None and record.levelno == logging.WARNING:
+            warnings.append(record.getMessage())
 
 
 def explained(error: Exception) -> str:
@@ -41,24 +41,26 @@ def commit() -> None:
 
 
 class Job:
-    def __init__(self, id: int, title: str, work: Callable[[], Any], context: Context) -> None:
+    def __init__(self, id: int, title: str, work: Callable[[], Any], context: Context, gives_way: bool) -> None:
         self.id, self.title, self.lock = id, title, threading.Lock()
+        self.gives_way = gives_way
+        """Whether it only looks at the work, so that whatever the user does next may take its place."""
         self.state, self.committed = "running", False
         self.progress: dict[str, Any] | None = None
-        self.notes: list[dict[str, Any]] = []
+        self.warnings: list[str] = []
         self.result: Any = None
         self.error: str | None = None
         self.thread = threading.Thread(target=context.run, args=(self._run, work), daemon=True)
         self.thread.start()
 
-    def cancel(self) -> None:
+    def cancel(self, state: str = "cancelled") -> None:
         """It counts as over at once, though its thread runs on to the end of the step that it is in."""
         with self.lock:
             if self.state == "running" and not self.committed:
-                self.state = "cancelled"
+                self.state = state
 
     def check(self) -> None:
-        if self.state == "cancelled":
+        if self.state != "running":
             raise Cancelled
 
     def summary(self) -> dict[str, Any]:
@@ -66,7 +68,7 @@ class Job:
 
     def _run(self, work: Callable[[], Any]) -> None:
         _running.set(self)
-        heard.set(self.notes)
+        heard.set(self.warnings)
         try:
             with tracked_by(self._track):
                 self.result = work()

@@ -49,7 +49,7 @@ class Opening:
         def carry_on() -> None:
             work.resume()
             # A model file that has changed is neither ignored nor allowed to wipe the work: it is a step to undo.
-            if self.model and self.model.digest != work.history.settings.get("model"):
+            if self.model and self.model.digest != work.history.settings.get("given"):
                 self._adopt(work, self.model, columns)
             results.redraw_if_stale(work)
 
@@ -57,4 +57,4 @@ class Opening:
 
     def _adopt(self, work: Work, given: GivenModel, columns: Sequence[str]) -> dict[str, Any]:
         title = f"Opened {given.name}"
-        return edits.start(work, work.history.current, columns, given.model, title, {}, model=given.digest)
+        return edits.start(work, work.history.current, columns, given.model, title, {}, given=given.digest)

@@ -159,6 +159,8 @@ def texts(work: Work, keys: Sequence[str], blind: bool = False) -> list[dict[str
     cards = _cards(work, batch)
     for card, text in zip(cards, _texts(batch), strict=True):
         card["pieces"] = _pieces(text, {}, 0, len(text))
+        # Another column may hold a model's answer too.
+        card["cells"] = [] if blind else card["cells"]
     if cards and not blind:
         model = filing.model
         leaves = np.flatnonzero([not model.taxonomy.children(id) for id in model.taxonomy.ids])

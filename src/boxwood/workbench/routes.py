@@ -75,8 +75,8 @@ def application(work: Work, opening: Opening, token: str) -> Flask:
 
     @pages.post("/api/<name>")
     def call(name: str) -> tuple[dict[str, Any], int]:
-        g.notes = []
-        heard.set(g.notes)
+        g.warnings = []
+        heard.set(g.warnings)
         try:
             answer, code = {"result": calls[name](**request.json if request.is_json else {})}, 200
         except HTTPException as error:
@@ -87,7 +87,7 @@ def application(work: Work, opening: Opening, token: str) -> Flask:
         except Exception as error:
             code = 409 if isinstance(error, Conflict) else 400 if isinstance(error, BoxwoodError) else 500
             answer = {"error": explained(error)}
-        return answer | {"notes": g.notes, "status": work.status()}, code
+        return answer | {"warnings": g.warnings, "status": work.status()}, code
 
     app.register_blueprint(pages)
     return app
@@ -130,11 +130,11 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
             if found.id == job:
                 found.thread.join(0.2)
                 if (state := found.state) != "running":
-                    g.notes += found.notes
+                    g.warnings += found.warnings
                 if state == "failed":
                     raise BoxwoodError(found.error)
                 return {"state": state, "result": found.result}
-        return {"state": "cancelled"}
+        return {"state": "replaced"}
 
     def cancel(job: int) -> None:
         for found in work.jobs:
@@ -169,8 +169,8 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
         "unskip": lambda: work.skip(None),
         "audit": lambda: results.audit_state(work),
         "draw": lambda n: work.run("Drawing the audit", lambda: results.draw(work, n)),
-        "check": lambda: work.run("Checking the model", lambda: results.check(work)),
-        "findings": lambda asked: work.run("Counting", lambda: results.findings(work, asked)),
+        "check": lambda: work.run("Checking the model", lambda: results.check(work), gives_way=True),
+        "findings": lambda asked: work.run("Counting", lambda: results.findings(work, asked), gives_way=True),
         "export": lambda **asked: work.run("Making the download", lambda: results.export(work, **asked)),
     }
 

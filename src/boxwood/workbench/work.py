@@ -91,16 +91,18 @@ class Work:
                 "multi": self.multi,
             }
 
-    def run(self, title: str, task: Callable[[], Any]) -> int:
+    def run(self, title: str, task: Callable[[], Any], gives_way: bool = False) -> int:
         """Start a job, and give its id."""
         with self.lock:
             self.check_idle()
-            self.jobs = [*self.jobs[-4:], Job(next(self._serials), title, task, self._context.copy())]
+            self.jobs = [*self.jobs[-4:], Job(next(self._serials), title, task, self._context.copy(), gives_way)]
             return self.jobs[-1].id
 
     def check_idle(self) -> None:
         for job in self.jobs:
-            if job.state == "running":
+            if job.gives_way:
+                job.cancel("replaced")
+            elif job.state == "running":
                 raise Conflict(f"Boxwood is busy: {job.title.lower()}. Wait for that, or cancel it.")
 
     def check_version(self, version: int | None) -> None:

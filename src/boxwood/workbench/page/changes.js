@@ -149,9 +149,19 @@ statuses.addEventListener("status", ({ detail: before }) => {
 byId("undo").onclick = undo;
 byId("redo").onclick = redo;
 byId("history").onclick = showHistory;
-addEventListener("keydown", (event) => {
+
+/** "undo" or "redo", if the key means that. */
+export function isUndoKey(event) {
   const letter = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  if (!["z", "y"].includes(letter) || isAsking() || event.target.matches("input, textarea")) return;
+  if (!["z", "y"].includes(letter) || isAsking() || event.target.matches("input, textarea")) return null;
+  return letter === "y" || event.shiftKey ? "redo" : "undo";
+}
+
+// A key changes the tree only where the user can see it change, and a label anywhere but in the audit.
+addEventListener("keydown", (event) => {
+  const way = isUndoKey(event);
+  if (!way || !byId("check-screen").hidden) return;
   event.preventDefault();
-  (letter === "y" || event.shiftKey ? redo : undo)();
+  const [act, labels] = way === "undo" ? [undo, labelled] : [redo, undone];
+  if (labels.length || !byId("topics-screen").hidden) act();
 });

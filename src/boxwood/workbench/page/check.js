@@ -3,7 +3,7 @@
 import { byId, fill, html, words } from "../report/dom.js";
 import { state } from "../report/state.js";
 import { counted, number, percent } from "../report/text.js";
-import { clash } from "./changes.js";
+import { clash, isUndoKey } from "./changes.js";
 import { button, dropdown, field, heading, hint, named, severalSwitch } from "./controls.js";
 import { deck } from "./deck.js";
 import { alarm } from "./notices.js";
@@ -21,11 +21,12 @@ const margin = (rows) => Math.round(98 / Math.sqrt(rows));
 
 const cards = deck({
   async answer({ key }, topics, version) {
+    const { answer: was, isDone } = audit.texts[place];
     const saved = await call("answer", {
       kind: "audit",
       key,
       topics,
-      was: audit.texts[place].answer,
+      was,
       version,
     });
     audit = await call("audit");
@@ -34,7 +35,7 @@ const cards = deck({
       throw Object.assign(new Error(clash(saved.topics)), { isConflict: true });
     }
     alarm();
-    await (place + 1 < audit.texts.length ? ask(place + 1) : enter());
+    await (isDone && place + 1 < audit.texts.length ? ask(place + 1) : enter());
   },
   back: () => place > 0 && ask(place - 1),
 });
@@ -225,6 +226,11 @@ function countsTable({ counts, topics }) {
   );
 }
 
+// An answer is taken back by giving another.
+addEventListener(
+  "keydown",
+  (event) => isUndoKey(event) === "undo" && asking.checkVisibility() && place > 0 && ask(place - 1),
+);
 trees.addEventListener("tree", ({ detail: isNew }) => isNew && !screen.hidden && audit && enter());
 statuses.addEventListener("status", ({ detail: before }) => {
   if (status.multi !== before.multi && !screen.hidden && screen.querySelector(".tallies")) showResults();

@@ -54,7 +54,7 @@ export function deck({ answer, back, skip }) {
   addEventListener("keydown", (event) => {
     if (!choices || isAsking() || !element.checkVisibility() || choices.onKey(event)) return;
     const move = { ArrowLeft: back, ArrowRight: skip }[event.key];
-    if (move && !event.altKey && !event.metaKey && !event.target.matches("input")) once(move);
+    if (move && !event.altKey && !event.metaKey && !event.target.matches("[type=search]")) once(move);
   });
 
   return { element, show, showMessage };

@@ -2,12 +2,13 @@
 
 import { ROOT } from "../report/data.js";
 import { THEIRS, html, words } from "../report/dom.js";
+import { nearest } from "../report/geometry.js";
 import { select, state } from "../report/state.js";
 import { counted, percent } from "../report/text.js";
 import { changeTree, undo } from "./changes.js";
 import { ask, button, field, hint, isAsking, textInput } from "./controls.js";
 import { toast } from "./notices.js";
-import { pickerInDialog } from "./picker.js";
+import { NUMBERED, pickerInDialog } from "./picker.js";
 import { call, job } from "./server.js";
 import { shown } from "./tree.js";
 
@@ -81,12 +82,21 @@ const move = (topic) =>
     given: ([parent = null]) => ({ parent }),
   });
 
+const neighbours = ({ id }) =>
+  nearest(state.tree, id)
+    .map(({ topic }) => topic.id)
+    .filter((other) => !state.tree.holds(id, other) && !state.tree.holds(other, id))
+    .slice(0, NUMBERED)
+    .map((other) => [other, 0]);
+
 const merge = (topic) =>
   edit("merge", topic, {
     title: ["Merge into ", quoted(topic)],
     build: (submit) => [
-      hint("It keeps its name, and takes the texts, labels and subtopics of those that you choose."),
-      pickerInDialog({ onPick: submit, allows: (id) => id !== topic.id }),
+      hint(
+        "It keeps its name, and takes the texts, labels and subtopics of those that you choose. The nearest come first.",
+      ),
+      pickerInDialog({ onPick: submit, likely: neighbours(topic), allows: (id) => id !== topic.id }),
     ],
     given: (others) => ({ others }),
   });

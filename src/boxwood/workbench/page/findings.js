@@ -48,7 +48,7 @@ async function count() {
   }
   showFindings(host, data, {
     onTopic,
-    quoteActions: (key) => button("Correct", () => correct(key), { class: "link" }),
+    quoteActions: (key) => button("Change topic", () => correct(key), { class: "link" }),
   });
 }
 

@@ -3,7 +3,7 @@
 import { byId, fill, html, svg } from "../report/dom.js";
 import { counted, number, percent } from "../report/text.js";
 import { label, labels } from "./changes.js";
-import { button, hint, named } from "./controls.js";
+import { button, hint, named, severalSwitch } from "./controls.js";
 import { deck } from "./deck.js";
 import { call, latest, status, statuses } from "./server.js";
 import { trees } from "./tree.js";
@@ -35,6 +35,7 @@ const cards = deck({
   back: () => place > 0 && show(place - 1),
 });
 const aside = html("aside", { "aria-label": "Progress" });
+const figures = html("div");
 const screen = fill(byId("label-screen"), html("div", { class: "with-aside" }, cards.element, aside));
 
 const fetchComing = latest(
@@ -70,6 +71,7 @@ function show(wanted = place) {
 
 export async function enter(afresh = false) {
   if (afresh || !seen[place]) [seen, place, coming] = [[], -1, []];
+  fill(aside, figures, severalSwitch());
   drawProgress();
   // An audit may have taken the text meanwhile.
   const text = seen[place] && (await call("text", { key: seen[place].key }));
@@ -117,7 +119,7 @@ function drawProgress() {
   if (drawn === (drawn = JSON.stringify([labelled, points.at(-1), learning]))) return;
   const figure = (value, name) => html("p", { class: "tally" }, html("b", {}, value), name);
   fill(
-    aside,
+    figures,
     html(
       "div",
       { class: "tallies" },

@@ -10,6 +10,7 @@ import { actions, onEditKey } from "./edits.js";
 import * as findings from "./findings.js";
 import * as finish from "./finish.js";
 import * as label from "./label.js";
+import { clearToasts } from "./notices.js";
 import { call, finished, job, status, statuses, watch } from "./server.js";
 import * as start from "./start.js";
 import { forgetList, texts } from "./texts.js";
@@ -81,6 +82,7 @@ trees.addEventListener("tree", () => {
 });
 
 addEventListener("hashchange", route);
+byId("tabs").onclick = clearToasts;
 addEventListener("keydown", (event) => current === "topics" && onEditKey(event));
 document.addEventListener("visibilitychange", () => document.hidden || call("status"));
 

@@ -44,6 +44,7 @@ export function showProgress(job, onCancel) {
   if (progress.parentNode !== place) {
     place.append(progress);
     if (places.length) cancel.focus();
+    progress.scrollIntoView({ block: "nearest" });
   }
   const words = job.progress ? `${job.progress.doing}…` : "";
   if (title.textContent !== job.title) fill(title, job.title);

@@ -6,7 +6,7 @@ import { state } from "../report/state.js";
 import { percent, wordsOf } from "../report/text.js";
 import { button, dot, key, named } from "./controls.js";
 
-const NUMBERED = 9;
+export const NUMBERED = 9;
 const MOST_ROWS = 200;
 let made = 0;
 
@@ -132,8 +132,8 @@ export function picker({ onPick, likely, given, none, several = true, allows = (
   function onKey(event) {
     const { target, shiftKey } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return false;
-    if (target !== input && target.matches("input, select, textarea")) return false;
-    if (target.matches("button, a") && [" ", "Enter"].includes(event.key)) return false;
+    if (target !== input && target.matches("[type=search], select, textarea")) return false;
+    if (target.matches("button, a, [type=checkbox]") && [" ", "Enter"].includes(event.key)) return false;
     // By the key's place, since Shift and some layouts change what it types.
     const digit = target !== input && /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     if (digit === "0") none && onPick([]);

@@ -26,7 +26,7 @@ export async function call(path, body = {}) {
   const answer = await response.json().catch(() => ({ error: `Refused: ${response.statusText}.` }));
   if (answer.status?.serial > status.serial) heard(answer.status);
   if (answer.error) throw Object.assign(new Error(answer.error), { isConflict: response.status === 409 });
-  for (const { text, warning } of answer.notes) if (warning) toast(text, { lasting: true });
+  if (answer.warnings.length) toast(answer.warnings.join("\n"), { lasting: true });
   return answer.result;
 }
 
@@ -47,7 +47,7 @@ export async function finished(id) {
   for (;;) {
     const { state, result } = await call("wait", { job: id });
     if (state === "done") return result;
-    if (state === "cancelled") throw new Cancelled("Cancelled. Nothing has changed.");
+    if (state !== "running") throw new Cancelled(state === "cancelled" ? "Cancelled. Nothing has changed." : "");
   }
 }
 
@@ -69,7 +69,7 @@ export function latest(read, use) {
 // Whatever fails outside a dialog is said here.
 addEventListener("unhandledrejection", (event) => {
   const { reason } = event;
-  if (reason instanceof Cancelled || reason.isConflict) toast(reason.message, { lasting: reason.isConflict });
-  else alarm(reason.message);
+  if (reason.isConflict) toast(reason.message, { lasting: true });
+ else if (reason.message) (reason instanceof Cancelled ? toast : alarm)(reason.message);
   if (!(reason instanceof TypeError)) event.preventDefault();
 });

@@ -143,7 +143,7 @@ function card(text) {
       text.isHeld && html("span", { class: "badge" }, "in the audit"),
       !text.isHeld &&
         text.pieces.length > 0 &&
-        button("Correct", () => (element.focus(), correct(text.key)), small),
+        button("Change topic", () => (element.focus(), correct(text.key)), small),
     ),
     cells(text.cells),
   );
