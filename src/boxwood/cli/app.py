@@ -12,7 +12,7 @@ import typer
 from boxwood.cli.terminal import errors_as_messages
 
 COMMANDS = (
-    *("demo", "discover", "mine", "classify", "count", "show", "export"),
+    *("demo", "open", "discover", "mine", "classify", "count", "show", "export"),
     *("report", "name", "teach", "edit", "grow", "update", "evaluate", "fetch"),
 )
 """Each is the function of that name in the module of that name."""

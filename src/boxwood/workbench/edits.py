@@ -102,7 +102,7 @@ def _edited(filing: Filing, edit: Edit, seed: int) -> tuple[Model, str]:
             others = _names([model.taxonomy[id].name for id in edit.others])
             return revision.merge(model, [topic, *edit.others]), f"Merged {others} into {name}"
         case "remove":
-            return filing.recounted(revision.remove(model, [topic])), f"Removed {name}"
+            return revision.remove(model, [topic]), f"Removed {name}"
         case "ignore":
             return revision.ignore(model, [topic]), f"Ignored {name}"
         case "add":

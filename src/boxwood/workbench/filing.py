@@ -13,43 +13,72 @@ from boxwood.arrays import Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.learning import Trainer
 from boxwood.model import UNFILED, Features, Labels, Model
-from boxwood.model.examples import KEY, text_keys
+from boxwood.model.labels import KEY, text_keys
 from boxwood.workbench.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
 class Filing:
     rows: Rows
+    base: Trainer
+    """As the last edit left it. Each fit starts from here, so that it does not depend on the fits before."""
     trainer: Trainer
-    model: Model
+    """With the latest fit."""
     _found: dict[bool, pl.DataFrame] = field(default_factory=dict)
     """The model's topics for the texts that have been filed: all of a text's if the key is true, or its best."""
 
     @classmethod
     def of(cls, model: Model, rows: Rows, seed: int) -> "Filing":
-        return cls(rows, Trainer.of(model, rows.corpus, seed), model)
+        trainer = Trainer.of(model, rows.corpus, seed)
+        # Sizes that were counted over all of a large corpus are better than the sample's.
+        trainer = trainer.with_model(model, recount=trainer.sample.complete or model.tally.total != len(rows))
+        return cls(rows, trainer, trainer)
+
+    @property
+    def model(self) -> Model:
+        return self.trainer.model
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        """Those of the sample."""
+        return pl.Series(KEY, self.trainer.keys, pl.String)
 
     def edited(self, model: Model) -> "Filing":
-        is_alike = model.scorer is self.model.scorer and model.taxonomy.ids == self.model.taxonomy.ids
-        return Filing(self.rows, self.trainer.with_model(model), model, self._found if is_alike else {})
+        trainer, is_alike = self.trainer.with_model(model), model.scorer is self.model.scorer
+        return Filing(self.rows, trainer, trainer, self._found if is_alike else {})
 
-    def recounted(self, model: Model) -> Model:
-        """The model with the sizes and terms that it gives these texts."""
-        return self.trainer.with_model(model).model
+    def restored(self, model: Model, seed: int) -> "Filing":
+        """For any earlier or later version. Only one from another start needs the texts encoded again."""
+        centres = [np.asarray(one.scorer.space.centre) for one in (model, self.model)]
+        if model.encoder != self.model.encoder or not np.array_equal(*centres):
+            return Filing.of(model, self.rows, seed)
+        trainer = self.trainer.with_model(model, recount=model.tally.total != len(self.rows))
+        return Filing(self.rows, trainer, trainer)
 
-    def taught(self, labels: Labels) -> "Filing":
-        batch = self.rows.take(self.rows.first(sorted(labels.topics)))
-        return Filing(self.rows, self.trainer, self.trainer.fit(labels, batch))
+    def is_settled(self, labels: Labels) -> bool:
+        """Whether it has learned these labels, and has no estimate for a size that it could count."""
+        is_rough = self.trainer.sample.complete and any(topic.estimated for topic in self.model.taxonomy)
+        return self.model.labels == labels and not is_rough
 
-    def queue(self, n: int, skip: Collection[str]) -> list[str]:
-        return self.trainer.queue(n, skip, self.model)
+    def settled(self, labels: Labels) -> "Filing":
+        if self.model.labels == labels:
+            return Filing(self.rows, self.base, self.base.with_model(self.model, recount=True), self._found)
+        outside = self.rows.take(self.rows.first(sorted(labels.topics.keys() - self._places.keys())))
+        return Filing(self.rows, self.base, self.base.with_model(self.base.fit(labels, outside)))
+
+    def queue(self, n: int, skip: Collection[str], multi: bool) -> list[str]:
+        return text_keys(self.trainer.queue(n, skip, multi).texts).to_list()
 
     def nearness(self, query: str) -> pl.DataFrame:
-        return pl.DataFrame({KEY: self.trainer.keys, "nearness": self.trainer.nearness(query)})
+        return pl.DataFrame({KEY: self.keys, "nearness": self.trainer.nearness(query)})
 
     def features(self, batch: Batch) -> Features:
         places = [self._places.get(key, -1) for key in text_keys(batch.texts)]
-        return self.model.features(batch) if -1 in places else self.trainer.features[np.array(places, int)]
+        return (
+            self.model.features(batch, exact=True)
+            if -1 in places
+            else self.trainer.features[np.array(places, int)]
+        )
 
     def topics(self, labels: Labels, multi: bool) -> pl.DataFrame:
         """A row for each topic of each filed text, best first: its key, `topic` and `confidence`.
@@ -74,31 +103,17 @@ class Filing:
         parts = self.rows.corpus.map(partial(_topics_of, Predictor(self.model, multi)), "Filing")
         self._found[multi] = pl.concat(parts).unique([KEY, "topic"], keep="first", maintain_order=True)
 
-    def sizes(self, labels: Labels, multi: bool) -> dict[int, int] | None:
-        """The rows in or below each topic, if every text has been filed."""
-        if not self.is_complete(multi):
-            return None
-        tree, copies = self.model.taxonomy, self.rows.index.group_by(KEY).len()
-        pairs = [(id, above.id) for id in tree.ids for above in tree.lineage(id)]
-        lineages = pl.DataFrame(pairs, ["topic", "above"], orient="row")
-        held = self.topics(labels, multi).join(lineages, "topic").unique([KEY, "above"]).join(copies, KEY)
-        return dict.fromkeys(tree.ids, 0) | dict(held.group_by("above").agg(pl.col("len").sum()).rows())
-
-    def is_complete(self, multi: bool) -> bool:
-        filed = self._found[multi][KEY].n_unique() if multi in self._found else len(self.trainer.keys)
-        return filed >= self.rows.distinct
-
     @cached_property
     def _places(self) -> dict[str, int]:
         return {key: place for place, key in enumerate(self.trainer.keys)}
 
     def _sample_topics(self, multi: bool) -> pl.DataFrame:
         if multi:
-            found = self.trainer.subjects(self.model)
+            found = self.trainer.subjects()
             columns = Outline(self.model.taxonomy).columns[found.ids]
-            return _long(self.trainer.keys, found.ids, np.take_along_axis(found.probabilities, columns, 1))
-        ids, confidence = self.model.file(self.trainer.features)
-        return _long(self.trainer.keys, ids[:, None], confidence[:, None])
+            return _long(self.keys, found.ids, np.take_along_axis(found.probabilities, columns, 1))
+        ids, confidence = self.model.file(self.model.as_filed(self.trainer.features))
+        return _long(self.keys, ids[:, None], confidence[:, None])
 
 
 def _topics_of(predict: Predictor, batch: Batch) -> pl.DataFrame:

@@ -41,7 +41,9 @@ def commit() -> None:
 
 
 class Job:
-    def __init__(self, id: int, title: str, work: Callable[[], Any], context: Context, gives_way: bool) -> None:
+    def __init__(
+        self, id: int, title: str, work: Callable[[], Any], context: Context, gives_way: bool
+    ) -> None:
         self.id, self.title, self.lock = id, title, threading.Lock()
         self.gives_way = gives_way
         """Whether it only looks at the work, so that whatever the user does next may take its place."""

@@ -11,12 +11,12 @@ import polars as pl
 
 from boxwood.analysis import Excerpt
 from boxwood.analysis.explain import Explainer
-from boxwood.analysis.subjects import find_subjects
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.cells import text_of
 from boxwood.corpus.columns import as_strings, examined
-from boxwood.model import UNFILED
-from boxwood.model.examples import KEY, text_keys
+from boxwood.model import UNFILED, Labels
+from boxwood.model.labels import KEY, text_keys
+from boxwood.model.subjects import subjects_of
 from boxwood.report import page_data
 from boxwood.workbench.filing import Filing
 from boxwood.workbench.rows import search_patterns
@@ -46,6 +46,14 @@ class Query:
     """Or "doubtful", or "file"."""
     page: int = 0
 
+    @property
+    def is_by_meaning(self) -> bool:
+        return self.by == "meaning" and bool(self.search.strip())
+
+    @property
+    def patterns(self) -> list[str]:
+        return [] if self.is_by_meaning else search_patterns(self.search)
+
 
 def preview(corpus: Corpus, likely: Sequence[str]) -> list[dict[str, Any]]:
     """Each column that could be chosen, with a few of its cells."""
@@ -73,76 +81,39 @@ def preview(corpus: Corpus, likely: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def tree(work: Work) -> dict[str, Any]:
-    """The explorer's data. Its sizes count labelled texts at their labels, as `count` does."""
+    """The explorer's data, with each topic's keywords."""
     with work.lock:
-        filing, labels, stamp = (
-            work.filing,
-            work.labels,
-            {"version": work.history.current, "revision": work.revision},
-        )
-    model = filing.model
-    if sizes := filing.sizes(labels, work.multi):
-        exact = {id: {"size": size, "estimated": False} for id, size in sizes.items()}
-        model = replace(model, taxonomy=model.taxonomy.changed(exact))
+        model, stamp = work.filing.model, {"version": work.history.current, "revision": work.revision}
     data = page_data(model, search=False)
-    root, *topics = data["topics"]
-    if sizes:
-        root["size"] = len(filing.rows)
-    for described, topic in zip(topics, model.taxonomy, strict=True):
+    for described, topic in zip(data["topics"][1:], model.taxonomy, strict=True):
         described["seeds"] = topic.seeds
     return data | stamp | {"title": work.name}
 
 
 def listing(work: Work, query: Query) -> dict[str, Any]:
-    """One page of the rows that a query finds."""
+    """One page of the rows that a query finds, and how many rows it `covered`."""
     with work.lock:
-        filing, labels, stamp = (
-            work.filing,
-            work.labels,
-            {"version": work.history.current, "lessons": work.lessons},
-        )
-    taxonomy, rows = filing.model.taxonomy, filing.rows
-    topics = chosen = filing.topics(labels, work.multi)
-    if query.only == "unfiled":
-        chosen = topics.filter(topic=UNFILED)
-    elif query.topic:
-        below = taxonomy.subtree(query.topic) if query.topic in taxonomy else []
-        chosen = topics.filter(pl.col("topic").is_in([topic.id for topic in below]))
-    if query.only == "labelled":
-        chosen = chosen.filter(pl.col(KEY).is_in(list(labels.topics)))
-    is_by_meaning = query.by == "meaning" and bool(query.search.strip())
-    patterns = [] if is_by_meaning else search_patterns(query.search)
-    masks = [*map(rows.meeting, query.filters), *map(rows.holding, patterns)]
-    found = rows.index.filter(np.logical_and.reduce(masks)) if masks else rows.index
-    found = found.join(chosen.unique(KEY, keep="first"), KEY)
-    if is_by_meaning:
-        found = found.join(filing.nearness(query.search), KEY).sort(
-            "nearness", "row", descending=[True, False]
-        )
-    elif query.order == "file":
-        found = found.sort("row")
-    else:
-        # The user's own labels are no news to them, and one text's copies stay together.
-        by = [pl.col(KEY).is_in(list(labels.topics)), pl.col("confidence"), pl.col(KEY), pl.col("row")]
-        found = found.sort(by, descending=[False, query.order == "surest", False, False], nulls_last=True)
+        filing, labels = work.filing, work.labels
+        stamp = {"version": work.history.current, "lessons": work.lessons}
+    topics = filing.topics(labels, work.multi)
+    found = _found(filing, labels, topics, query)
     page = min(max(query.page, 0), max(len(found) - 1, 0) // PAGE)
     shown = found.slice(page * PAGE, PAGE)
-    batch = rows.take(shown["row"].to_numpy().astype(int))
+    batch = filing.rows.take(shown["row"].to_numpy().astype(int))
     marks = _deciding(filing, batch, shown["topic"].to_numpy(), work.multi)
+    filed = topics.filter(pl.col(KEY).is_in(shown[KEY].implode()), pl.col("topic") != UNFILED)
     cards = _cards(work, batch)
     for card, text, spans, confidence in zip(cards, _texts(batch), marks, shown["confidence"], strict=True):
-        spans["hit"] = [hit.span() for pattern in patterns for hit in re.finditer(pattern, text)]
+        spans["hit"] = [hit.span() for pattern in query.patterns for hit in re.finditer(pattern, text)]
         start, stop = _passage(text, sorted(spans["hit"] or spans["passage"] or spans["term"]))
-        own = topics.filter(pl.col(KEY) == card["key"], pl.col("topic") != UNFILED)["topic"]
         card |= {
             "pieces": _pieces(text, spans, start, stop),
             "isCut": stop - start < len(text),
-            "topics": own.to_list(),
+            "topics": filed.filter(pl.col(KEY) == card["key"])["topic"].to_list(),
             "confidence": confidence,
         }
-    searched = filing.trainer.keys if is_by_meaning else topics[KEY]
-    is_whole = filing.is_complete(work.multi) and (not is_by_meaning or len(searched) >= rows.distinct)
-    covered = len(rows) if is_whole else int(rows.index[KEY].is_in(searched.implode()).sum())
+    searched = pl.col(KEY).is_in((filing.keys if query.is_by_meaning else topics[KEY]).implode())
+    covered = len(filing.rows.index.filter(searched | pl.col("blank")))
     return stamp | {
         "texts": cards,
         "total": len(found),
@@ -152,30 +123,56 @@ def listing(work: Work, query: Query) -> dict[str, Any]:
     }
 
 
+def _found(filing: Filing, labels: Labels, topics: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """The rows in order, each with the topic by which it is listed."""
+    taxonomy, rows, is_labelled = filing.model.taxonomy, filing.rows, pl.col(KEY).is_in(list(labels.topics))
+    if query.only == "unfiled":
+        topics = topics.filter(topic=UNFILED)
+    elif query.topic:
+        below = taxonomy.subtree(query.topic) if query.topic in taxonomy else []
+        topics = topics.filter(pl.col("topic").is_in([topic.id for topic in below]))
+    if query.only == "labelled":
+        topics = topics.filter(is_labelled)
+    masks = [*map(rows.meeting, query.filters), *map(rows.holding, query.patterns)]
+    found = rows.index.filter(np.logical_and.reduce(masks)) if masks else rows.index
+    found = found.join(topics.unique(KEY, keep="first"), KEY)
+    if query.is_by_meaning:
+        return found.join(filing.nearness(query.search), KEY).sort(-pl.col("nearness"), "row")
+    if query.order == "file":
+        return found.sort("row")
+    # The user's own labels are no news to them, and nor is a text's second copy.
+    is_copy = pl.col("row") > pl.col("row").min().over(KEY)
+    doubt = pl.col("confidence") * (-1 if query.order == "surest" else 1)
+    return found.sort(is_copy, is_labelled, doubt, "row", nulls_last=True)
+
+
 def texts(work: Work, keys: Sequence[str], blind: bool = False) -> list[dict[str, Any]]:
     """Whole texts, each with its likeliest topics. A `blind` one, or one of the audit, has nothing of the model's."""
     filing = work.filing
     batch = filing.rows.take(filing.rows.first(keys))
     cards = _cards(work, batch)
-    for card, text in zip(cards, _texts(batch), strict=True):
-        card["pieces"] = _pieces(text, {}, 0, len(text))
+    likely = _likely(filing, batch, work.multi) if cards and not blind else [None] * len(cards)
+    for card, text, topics in zip(cards, _texts(batch), likely, strict=True):
+        card |= {"pieces": _pieces(text, {}, 0, len(text)), "likely": None if card["isHeld"] else topics}
         # Another column may hold a model's answer too.
         card["cells"] = [] if blind else card["cells"]
-    if cards and not blind:
-        model = filing.model
-        leaves = np.flatnonzero([not model.taxonomy.children(id) for id in model.taxonomy.ids])
-        chances = (
-            find_subjects(model, batch).probabilities
-            if work.multi
-            else model.proportions(filing.features(batch))
-        )
-        ids = np.array(model.taxonomy.ids)
-        for card, row in zip(cards, chances, strict=True):
-            best = leaves[np.argsort(-row[leaves], kind="stable")[:LIKELY]]
-            card["likely"] = (
-                None if card["isHeld"] else list(zip(ids[best].tolist(), row[best].tolist(), strict=True))
-            )
     return cards
+
+
+def _likely(filing: Filing, batch: Batch, multi: bool) -> list[Any]:
+    """Each text's likeliest leaves and their probabilities, whatever its label. Ties go to the larger."""
+    model, features = replace(filing.model, labels=Labels(), non_answers=Labels()), filing.features(batch)
+    chances = subjects_of(model, features).probabilities if multi else model.proportions(features)
+    topics = list(model.taxonomy)
+    leaves = [place for place, topic in enumerate(topics) if not model.taxonomy.children(topic.id)]
+    places = np.array(sorted(leaves, key=lambda place: -topics[place].size))
+    return [
+        [
+            (topics[place].id, float(row[place]))
+            for place in places[np.argsort(-row[places], kind="stable")[:LIKELY]]
+        ]
+        for row in chances
+    ]
 
 
 def _texts(batch: Batch) -> list[str]:
@@ -206,11 +203,11 @@ def _deciding(filing: Filing, batch: Batch, ids: np.ndarray, multi: bool) -> lis
     """For each text, where the terms are that speak for the topic beside it, and the passage that is about it."""
     if not len(ids):
         return []
-    model = filing.model
-    subjects = find_subjects(model, batch) if multi else None
+    model, features = filing.model, filing.features(batch)
+    subjects = subjects_of(model, features) if multi else None
     marks = []
     for row, (text, terms) in enumerate(
-        zip(_texts(batch), Explainer(model).terms(filing.features(batch), ids), strict=True)
+        zip(_texts(batch), Explainer(model).terms(features, ids), strict=True)
     ):
         passages = (
             subjects.spans[row][subjects.ids[row] == ids[row]].tolist() if subjects and ids[row] else []

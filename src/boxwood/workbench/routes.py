@@ -115,9 +115,8 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
         work.check_idle()
         return edits.apply(work, asked)
 
-    def go(version: int, to: int) -> dict[str, int]:
-        work.go(version, to)
-        return {"version": to}
+    def file_all() -> None:
+        work.learned().file_all(work.multi)
 
     def answer(kind: str, **given: Any) -> dict[str, Any]:
         with work.lock:
@@ -155,13 +154,11 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
         "resume": lambda: opening.resume(work),
         "tree": lambda: reading.tree(work),
         "edit": edit,
-        "go": go,
+        "go": lambda version, to: work.run("Going through the history", lambda: work.go(version, to)),
         "texts": lambda **query: reading.listing(work, reading.Query(**query)),
         "text": text,
         "values": lambda column: work.filing.rows.values(column),
-        "file-all": lambda: work.run(
-            "Filing every text", lambda: work.learned().file_all(work.multi) or work.set()
-        ),
+        "file-all": lambda: work.run("Filing every text", file_all),
         "multi": lambda multi: work.set(multi=bool(multi)),
         "queue": lambda: reading.texts(work, work.queue()),
         "answer": answer,

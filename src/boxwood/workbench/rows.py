@@ -45,11 +45,6 @@ class Rows:
         return len(self.index)
 
     @cached_property
-    def distinct(self) -> int:
-        """How many different texts there are, blanks aside."""
-        return self.index.filter(~pl.col("blank"))[KEY].n_unique()
-
-    @cached_property
     def fingerprint(self) -> str:
         """It changes if a text is added, dropped or changed."""
         return sha256(self.index[KEY].str.join().item().encode()).hexdigest()

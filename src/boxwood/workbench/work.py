@@ -86,7 +86,7 @@ class Work:
                 "topics": filing and len(filing.model.taxonomy),
                 "labelled": len(self.labels),
                 "skipped": len(self._skipped),
-                "learning": filing is not None and filing.model.labels != self.labels and not self.trouble,
+                "learning": filing is not None and not filing.is_settled(self.labels) and not self.trouble,
                 "accuracy": history.settings.get("accuracy", []),
                 "multi": self.multi,
             }
@@ -95,7 +95,10 @@ class Work:
         """Start a job, and give its id."""
         with self.lock:
             self.check_idle()
-            self.jobs = [*self.jobs[-4:], Job(next(self._serials), title, task, self._context.copy(), gives_way)]
+            self.jobs = [
+                *self.jobs[-4:],
+                Job(next(self._serials), title, task, self._context.copy(), gives_way),
+            ]
             return self.jobs[-1].id
 
     def check_idle(self) -> None:
@@ -155,14 +158,14 @@ class Work:
 
     def go(self, version: int, to: int) -> None:
         """Undo or redo, by any number of steps."""
+        self.check_version(version)
+        if to not in self.history.line:
+            raise Conflict("That step is no longer in the history.")
+        parts = self.history.versions[to].parts
+        filing = self._earlier.get(to) or self.filing.restored(self.store.model(parts), self.seed)
         with self.lock:
-            self.check_idle()
             self.check_version(version)
-            if to not in self.history.line:
-                raise Conflict("That step is no longer in the history.")
-            filing = self._earlier.get(to) or self.filing.edited(
-                self.store.model(self.history.versions[to].parts)
-            )
+            commit()
             self.history.set(current=to)
             self._remember(version)
             self._show(filing)
@@ -217,7 +220,7 @@ class Work:
                 done = {*self.labels.topics, *self._skipped, *self.held}
                 waiting, filing = [key for key in self._queue if key not in done], self.filing
             if len(waiting) < LOW:
-                waiting += filing.queue(ROUND, done.union(waiting))
+                waiting += filing.queue(ROUND, done.union(waiting), self.multi)
             self._queue = waiting
             return waiting[:LOW]
 
@@ -226,9 +229,9 @@ class Work:
         with self._fitting:
             with self.lock:
                 filing, labels = self.filing, self.labels
-            if filing.model.labels == labels:
+            if filing.is_settled(labels):
                 return filing
-            fitted = filing.taught(labels)
+            fitted = filing.settled(labels)
             with self.lock:
                 # An edit may have come meanwhile, and then this fit is of a tree that is gone.
                 if self._filing is filing and not self._is_closed:

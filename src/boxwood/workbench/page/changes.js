@@ -4,7 +4,7 @@ import { THEIRS, byId, html, words } from "../report/dom.js";
 import { ask, button, hint, isAsking, marked, named } from "./controls.js";
 import { alarm, toast } from "./notices.js";
 import { pickerInDialog } from "./picker.js";
-import { call, status, statuses } from "./server.js";
+import { call, job, status, statuses } from "./server.js";
 import { loadTree, shown } from "./tree.js";
 
 /** The versions of the tree that this tab has made, or that were there when it opened. */
@@ -16,12 +16,13 @@ let [labelled, undone] = [[], []];
 /** Sends `label`, with the text's key and topics as its detail. */
 export const labels = new EventTarget();
 
-/** Runs a call that gives a new current version, and shows that. */
+/** Runs a call that changes the current version, and shows that. */
 export async function changeTree(run) {
   underWay++;
   try {
     const result = await run();
-    own.add(result.version);
+    // Going back to another tab’s version does not make it this tab’s.
+    if (result) own.add(result.version);
     alarm();
     await loadTree();
     return result;
@@ -78,7 +79,7 @@ const beside = (offset) =>
   status.history[status.history.findIndex(({ id }) => id === status.version) + offset];
 
 async function go(to, said, version = shown.version) {
-  await changeTree(() => call("go", { version, to }));
+  await changeTree(() => job("go", { version, to }));
   toast(said);
 }
 
@@ -92,7 +93,7 @@ async function replay(from, onto, said) {
 
 export function undo() {
   if (labelled.length) return replay(labelled, undone, "Took back the last label.");
-  if (!beside(-1)) return;
+  if (!beside(-1) || underWay) return;
   const [{ id, title }, to] = [beside(0), beside(-1).id];
   const act = () => go(to, `Undone: ${title}.`, id);
   if (own.has(id)) return act();
@@ -102,7 +103,7 @@ export function undo() {
 
 function redo() {
   if (undone.length) return replay(undone, labelled, "Gave the label again.");
-  return beside(1) && go(beside(1).id, `Redone: ${beside(1).title}.`);
+  return beside(1) && !underWay && go(beside(1).id, `Redone: ${beside(1).title}.`);
 }
 
 function showHistory() {

@@ -47,7 +47,8 @@ export async function finished(id) {
   for (;;) {
     const { state, result } = await call("wait", { job: id });
     if (state === "done") return result;
-    if (state !== "running") throw new Cancelled(state === "cancelled" ? "Cancelled. Nothing has changed." : "");
+    if (state !== "running")
+      throw new Cancelled(state === "cancelled" ? "Cancelled. Nothing has changed." : "");
   }
 }
 
@@ -70,6 +71,6 @@ export function latest(read, use) {
 addEventListener("unhandledrejection", (event) => {
   const { reason } = event;
   if (reason.isConflict) toast(reason.message, { lasting: true });
- else if (reason.message) (reason instanceof Cancelled ? toast : alarm)(reason.message);
+  else if (reason.message) (reason instanceof Cancelled ? toast : alarm)(reason.message);
   if (!(reason instanceof TypeError)) event.preventDefault();
 });

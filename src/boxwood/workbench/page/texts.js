@@ -100,6 +100,9 @@ function draw(found) {
   later.ariaDisabled = String(last === found.total);
   fill(
     coverage,
+    status.multi &&
+      state.selected !== ROOT &&
+      "All texts that mention this topic. Its size counts only those whose main topic it is. ",
     found.covered < status.rows && [
       `From a sample of ${number(found.covered)} rows. `,
       !order.disabled &&
