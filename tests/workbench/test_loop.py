@@ -278,3 +278,17 @@ def test_a_narrow_window_never_scrolls_sideways(page):
         page.get_by_role("link", name=tab, exact=True).first.click()
         expect(page.locator(part).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_large_corpus_is_read_from_a_sample_until_all_is_filed(serve, visit, inputs, monkeypatch):
+    monkeypatch.setattr("boxwood.learning.trainer.SAMPLE_SIZE", 120)
+    server = serve(*inputs)
+    page = visit(server.url)
+    expect(page.locator(".coverage")).to_contain_text("From a sample of 120 rows")
+    choose(page, "tennis")
+    press(page, "File all 480")
+    expect(page.locator("#texts .count")).to_have_text("1–25 of 80 texts")
+    expect(page.locator(".coverage")).to_be_hidden()
+    outside = next(key for key in server.keys("tennis") if key not in server.work.filing.keys)
+    server.answer(outside, "fruit")
+    assert set(server.work.learned().model.labels.topics) == {outside}

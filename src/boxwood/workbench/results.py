@@ -1,5 +1,6 @@
 """The audit, the findings and the downloads, by the functions that the commands call."""
 
+import re
 import secrets
 import shutil
 from collections.abc import Mapping
@@ -113,7 +114,7 @@ def export(work: Work, what: str, format: str, asked: Mapping[str, Any]) -> dict
     if format not in FORMATS.get(what, ()):
         raise BoxwoodError(f"There is no download of {what!r} as {format!r}.")
     (model, audit), corpus, multi = _model_and_audit(work), work.corpus, work.multi
-    stem = Path(work.name).stem
+    stem = re.sub(r"[^\w .-]", "", Path(work.name).stem) or "texts"
     file = (
         downloads(work) / secrets.token_hex(4) / f"{stem}-{'outline' if format == 'txt' else what}.{format}"
     )

@@ -135,7 +135,7 @@ export function picker({ onPick, likely, given, none, several = true, allows = (
     if (target !== input && target.matches("[type=search], select, textarea")) return false;
     if (target.matches("button, a, [type=checkbox]") && [" ", "Enter"].includes(event.key)) return false;
     // By the key's place, since Shift and some layouts change what it types.
-    const digit = target !== input && /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
+    const digit = target !== input && (/^Digit(\d)$/.exec(event.code) ?? /^(\d)$/.exec(event.key))?.[1];
     if (digit === "0") none && onPick([]);
     else if (digit) isNumbered(digit - 1) && shown[digit - 1] && choose(shown[digit - 1], shiftKey);
     else if (event.key === "ArrowDown") draw(shown, Math.min(active + 1, shown.length - 1));
