@@ -32,6 +32,8 @@ from boxwood.workbench.routes import LARGEST_REQUEST, application
 from boxwood.workbench.store import InUse, Store
 from boxwood.workbench.work import Work
 
+MOST_CACHED = 50_000
+"""The vectors of up to this many rows are kept with the work, at about 2 kB each."""
 SWITCH_INTERVAL = 0.0005
 """Seconds. At Python's own 0.005, a key would wait that long for the learner each time that it needs the GIL."""
 
@@ -116,6 +118,14 @@ def listening(
         stack.callback(work.close)
         shutil.rmtree(work.store.scratch, ignore_errors=True)
         stack.callback(shutil.rmtree, work.store.scratch, ignore_errors=True)
+
+        # Starting, opening again, and every pass for a count would otherwise encode the same texts.
+        if (
+            "BOXWOOD_CACHE" not in os.environ
+            and sum(part.height for part in corpus.partitions) <= MOST_CACHED
+        ):
+            os.environ["BOXWOOD_CACHE"] = str(folder / ".vectors")
+            stack.callback(os.environ.pop, "BOXWOOD_CACHE")
 
         token, listener = secrets.token_urlsafe(24), stack.enter_context(_listener(port))
         app = application(work, opening, token)
