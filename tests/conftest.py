@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -59,3 +60,14 @@ def docstrings():
 @pytest.fixture(scope="session")
 def docstring_model(docstrings):
     return boxwood.BoxTM(leaves=30, depth=3).fit(docstrings)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop while it is open, so it is closed before other modules' tests."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "These tests need Chromium on the PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

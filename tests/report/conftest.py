@@ -1,12 +1,10 @@
 import random
-import shutil
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
 
 from boxwood.analysis.findings import Questions
 from boxwood.corpus import open_corpus
@@ -89,14 +87,6 @@ def survey(texts_of):
 @pytest.fixture
 def changed(model):
     return lambda changes: replace(model, taxonomy=model.taxonomy.changed(changes))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "These tests need Chromium on the PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

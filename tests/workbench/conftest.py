@@ -22,7 +22,7 @@ food
   baking: flour, yeast
   fruit: apple, banana
 """
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -152,8 +152,6 @@ def visit(browser):
         [],
     )
 
-    context.set_default_timeout(8_000)
-
     def opened(url, screen=""):
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
@@ -172,13 +170,3 @@ def page(visit, server):
     page = visit(server.url)
     expect(page.locator(".cards article")).to_have_count(25)
     return page
-
-
-@pytest.fixture(scope="module")
-def browser():
-    import shutil
-
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

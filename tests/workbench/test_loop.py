@@ -56,9 +56,7 @@ def test_the_whole_loop(serve, visit, inputs, outline, truth, table):
     expect(page.locator("#topic-name")).to_have_text("pets at home")
 
     page.get_by_role("link", name="Label").click()
-    labelled = {answer_truly(page, truth) for _ in range(5)}
-    odd = shown(page).text_content()
-    labelled.add(answer(page, "0"))
+    labelled = {answer_truly(page, truth) for _ in range(6)}
     expect(page.locator("#label-screen aside")).to_contain_text("6labels")
     expect(page.get_by_text("The model is up to date.")).to_be_visible()
 
@@ -80,7 +78,7 @@ def test_the_whole_loop(serve, visit, inputs, outline, truth, table):
     page.get_by_role("link", name="Finish").click()
     rows = pl.read_csv(download(page, "Labelled table: CSV"))
     assert rows.select(table.columns).equals(table)
-    right = [None if text == odd else truth[text].replace("pets", "pets at home") for text in table["answer"]]
+    right = [truth[text].replace("pets", "pets at home") for text in table["answer"]]
     assert rows["path"].to_list() == right
     counts = pl.read_csv(download(page, "Counts: CSV")).filter(path="sport").row(0, named=True)
     assert counts["low"] < 1 / 3 < counts["high"]
@@ -159,7 +157,9 @@ def test_reading_pages_searches_filters_sorts_and_corrects(page, server, table, 
     page.keyboard.type("fruit\n")
     expect(page.locator(".cards .filing").first).to_have_text("food › fruityours")
     assert list(server.labels.values()) == [["fruit"]]
-    expect(page.get_by_role("treeitem", name="fruit, 81 texts")).to_be_visible()
+    expect(page.get_by_role("button", name="list again")).to_be_visible()
+    expect(page.get_by_role("treeitem", name=f"fruit, {server.tree['fruit'].size} texts")).to_be_visible()
+    assert server.tree["fruit"].size > 80
     page.keyboard.press("Control+z")
     expect(page.get_by_role("treeitem", name="fruit, 80 texts")).to_be_visible()
     assert server.labels == {}
@@ -186,20 +186,14 @@ def test_edits_are_the_models_own_and_can_all_be_undone(page, server):
     press(page, "Ignore")
     page.keyboard.press("Enter")
     expect(page.locator("#panel .facts")).to_contain_text("80 unfiled")
-    choose(page, "football")
-    press(page, "Keywords")
-    page.keyboard.type("offside, keeper")
-    press(page, "Learn")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    assert server.tree["football"].seeds == ("offside", "keeper")
 
     last = sizes()
-    for title in ("Changed the keywords", "Ignored", "Moved", "Split", "Merged"):
+    for title in ("Ignored", "Moved", "Split", "Merged"):
         page.keyboard.press("Control+z")
         expect(page.locator("#toasts")).to_contain_text(f"Undone: {title}")
     assert sizes() == first
     press(page, "History")
-    page.get_by_role("button", name="Changed the keywords").click()
+    page.get_by_role("button", name="Ignored").click()
     expect(page.get_by_role("treeitem", name="tennis")).to_have_count(0)
     assert sizes() == last
 

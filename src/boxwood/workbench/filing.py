@@ -31,7 +31,8 @@ class Filing:
     def of(cls, model: Model, rows: Rows, seed: int) -> "Filing":
         trainer = Trainer.of(model, rows.corpus, seed)
         # Sizes that were counted over all of a large corpus are better than the sample's.
-        trainer = trainer.with_model(model, recount=trainer.sample.complete or model.tally.total != len(rows))
+        recount = trainer.sample.complete or model.tally.total != len(rows)
+        trainer = trainer.with_model(trainer.model, recount)
         return cls(rows, trainer, trainer)
 
     @property
@@ -49,8 +50,8 @@ class Filing:
 
     def restored(self, model: Model, seed: int) -> "Filing":
         """For any earlier or later version. Only one from another start needs the texts encoded again."""
-        centres = [np.asarray(one.scorer.space.centre) for one in (model, self.model)]
-        if model.encoder != self.model.encoder or not np.array_equal(*centres):
+        ours, theirs = (np.asarray(one.scorer.space.centre) for one in (self.model, model))
+        if model.encoder != self.model.encoder or not np.array_equal(ours, theirs):
             return Filing.of(model, self.rows, seed)
         trainer = self.trainer.with_model(model, recount=model.tally.total != len(self.rows))
         return Filing(self.rows, trainer, trainer)

@@ -33,8 +33,8 @@ class Opening:
             self.start(work, None, work.corpus.text_columns, None)
 
     def start(self, work: Work, version: int | None, columns: Sequence[str], tree: Taxonomy | None) -> int:
-        if self.model and not version:
-            return work.run("Reading the texts", lambda: self._adopt(work, self.model, columns))
+        if (given := self.model) and not version:
+            return work.run("Reading the texts", lambda: self._adopt(work, given, columns))
         doing, done = (
             ("Finding your topics", "Started from your own tree")
             if tree

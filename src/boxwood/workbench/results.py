@@ -98,7 +98,7 @@ def check(work: Work) -> dict[str, Any]:
     model, audit = _model_and_audit(work)
     if audit is None:
         raise BoxwoodError(f"Answer at least {LEAST_ANSWERS} rows of the audit first.")
-    options = {"audit": analysis.read_audit(audit, model, work.corpus), "multi": work.multi}
+    options: dict[str, Any] = {"audit": analysis.read_audit(audit, model, work.corpus), "multi": work.multi}
     counts = TopicModel(model).count(work.corpus, **options).fill_nan(None)
     return TopicModel(model).evaluate(work.corpus, **options) | {"counts": counts.to_dicts()}
 
