@@ -32,6 +32,7 @@ def boxwood(mined, texts, tmp_path, monkeypatch):
         (["move", "cats", "/"], "cats"),
         (["merge", "cats", "dogs", "--name", "furry"], "pets/furry"),
         (["add", "pets/birds", "--seeds", "parrot, finch", "--corpus", "all.csv"], "pets/birds"),
+        (["seeds", "dogs", "parrot, finch", "--corpus", "all.csv"], "pets/dogs"),
         (["add", "nest/perch", "--corpus", "all.csv"], "nest%2Fperch"),
     ],
 )
@@ -71,4 +72,5 @@ def test_grow_and_update_say_what_they_did(boxwood):
     assert "Nothing is missing" in boxwood("grow", "all.csv", "--where", "subject=cats")
     assert json.loads(boxwood("grow", "all.csv", "--json"))["added"] == [7]
     assert "`boxwood grow`" in boxwood("update", "all.csv")
-    assert json.loads(boxwood("update", "all.csv", "--json"))["rows"] == 300
+    facts = json.loads(boxwood("update", "all.csv", "--json"))
+    assert facts["rows"] + facts["repeated"] == 300

@@ -448,6 +448,26 @@ class TopicModel:
         with self._opened(texts, reading) as corpus:
             return self._with(revision.add(self._model, corpus, name, seeds, under, random_state))
 
+    def reseed(
+        self,
+        topic: Key,
+        seeds: Sequence[str],
+        texts: Any,
+        *,
+        random_state: int = 0,
+        **reading: Unpack[Reading],
+    ) -> Self:
+        """Replace a topic's seeds, and learn it again. The other topics only gain or lose its texts.
+
+        topic: An id, a path or a name.
+        seeds: Words and phrases that mark its texts. One after a minus rules a text out.
+        random_state: The seed of the training.
+
+        >>> model = model.reseed("parking", ["car park", "permit"], "answers.csv")
+        """
+        with self._opened(texts, reading) as corpus:
+            return self._with(revision.reseed(self._model, corpus, topic, seeds, random_state))
+
     def split(
         self,
         topic: Key,

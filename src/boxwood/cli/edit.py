@@ -19,6 +19,7 @@ FORMS = {
     "remove": ("TOPIC...", 1, None),
     "ignore": ("TOPIC...", 1, None),
     "add": ("NAME --corpus CORPUS [--under PARENT] [--seeds WORDS]", 1, 1),
+    "seeds": ("TOPIC WORDS --corpus CORPUS", 2, None),
     "split": ("TOPIC --corpus CORPUS [--into N]", 1, 1),
 }
 """How each edit is written, and the least and the most words that follow it."""
@@ -47,7 +48,7 @@ def edit(
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
-    """Rename, move, merge, remove, ignore, add or split topics.
+    """Rename, move, merge, remove, ignore, add or split topics, or change their seeds.
 
     \b
     rename TOPIC NAME
@@ -56,6 +57,7 @@ def edit(
     remove TOPIC...        its texts go to their next best topic
     ignore TOPIC...        its texts stay unfiled
     add NAME               needs --corpus
+    seeds TOPIC WORDS      as a,b,c in place of its own; needs --corpus
     split TOPIC            needs --corpus
     """
     _check(action, words, corpus, {"--name": name, "--under": under, "--seeds": seeds, "--into": into})
@@ -70,8 +72,9 @@ def edit(
         texts = open_corpus(corpus, **reading) if corpus else None
         if action == "add" and texts:
             parent, new = _placed(before.taxonomy, words[0], under)
-            listed = [word for given in seeds or [] for word in given.split(",")]
-            after = revision.add(before, texts, new, listed, parent, seed)
+            after = revision.add(before, texts, new, ",".join(seeds or []).split(","), parent, seed)
+        elif action == "seeds" and texts:
+            after = revision.reseed(before, texts, words[0], ",".join(words[1:]).split(","), seed)
         elif action == "split" and texts:
             after = revision.split(before, texts, words[0], into, seed)
         else:

@@ -29,10 +29,12 @@ def update(
         check_output(output, model, corpus)
         done = revision.update(load_model(model), open_corpus(corpus, **reading), seed)
         save_model(done.model, output)
-    facts = {"rows": done.rows, "new_terms": done.new_terms, "poorly_fitted": round(done.poorly_fitted, 4)}
+    facts = {"rows": done.rows, "repeated": done.repeated, "new_terms": done.new_terms}
     advice = "more than usual: `boxwood grow` may find new topics" if done.should_grow else "which is usual"
-    summary = (
+    repeated = f"Left out {done.repeated:,} rows that the model had counted already.\n" * bool(done.repeated)
+    learned = (
         f"Learned from {done.rows:,} rows, with {done.new_terms:,} new terms.\n"
         f"{done.poorly_fitted:.0%} of the texts fitted poorly, {advice}."
     )
-    print_outcome(done.model.taxonomy, summary, facts, json)
+    summary = repeated + (learned if done.rows else "None is new, so the model is saved as it was.")
+    print_outcome(done.model.taxonomy, summary, facts | {"poorly_fitted": round(done.poorly_fitted, 4)}, json)

@@ -1,17 +1,19 @@
 """Telling the user which of their names and seeds the corpus does not bear out."""
 
+from collections.abc import Iterable
+
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.learning.categories import CATCH_ALL
 from boxwood.model import Model
 from boxwood.progress import log
-from boxwood.taxonomy import Taxonomy
+from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
 LISTED = 10
 """So many get a warning each. The rest share one."""
 
 
-def warn_of_unknown_seeds(tree: Taxonomy, tokenizer: Tokenizer) -> None:
+def warn_of_unknown_seeds(tree: Iterable[Topic], tokenizer: Tokenizer) -> None:
     unknown = [(topic, seed) for topic in tree for seed in topic.seeds if not tokenizer.lookup(seed)]
     for topic, seed in unknown[:LISTED]:
         near = did_you_mean(seed, tokenizer.vocabulary.terms)

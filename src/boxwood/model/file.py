@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from boxwood.encoders import Encoder
 from boxwood.files import Location, writing
 from boxwood.model.features import Space
+from boxwood.model.fingerprints import Fingerprints
 from boxwood.model.geometry import Boxes, Sphere
 from boxwood.model.labels import Labels
 from boxwood.model.model import Model
@@ -58,6 +59,7 @@ def save_model(model: Model, location: Location) -> None:
         "scorer": vars(scorer),
         "geometry": vars(model.geometry),
         "tally": tally,
+        "fingerprints": vars(model.fingerprints),
     }
     # A bare ZipInfo has a fixed date, so one model is always the same bytes.
     with writing(location) as file, zipfile.ZipFile(file, "w") as archive:
@@ -107,6 +109,7 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
         labels=labels.get("labels", Labels()),
         non_answers=labels.get("non_answers", Labels()),
         accuracy=header["accuracy"],
+        fingerprints=Fingerprints(**members.get("fingerprints", {})),
     )
 
 

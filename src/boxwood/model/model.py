@@ -1,9 +1,8 @@
 """The fitted model that both engines make, and that every other part reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from operator import add
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from boxwood.corpus.columns import as_strings
 from boxwood.encoders import Encoder
 from boxwood.errors import BoxwoodError
 from boxwood.model.features import Features
+from boxwood.model.fingerprints import Fingerprints, text_hashes
 from boxwood.model.geometry import Geometry
 from boxwood.model.keywords import Keywords
 from boxwood.model.labels import Labels, non_answer_key
@@ -49,6 +49,8 @@ class Model:
     """The topics that the labels gave to kinds of non-answer, by `non_answer_key`."""
     accuracy: float | None = None
     """The share of the labelled texts that it files rightly when it is fitted without them."""
+    fingerprints: Fingerprints = field(default_factory=Fingerprints)
+    """Those of the texts that the tally counts, so that an update counts none twice."""
 
     def features(self, batch: Batch, exact: bool = False) -> Features:
         """Unless they are to be `exact`, only the close calls are encoded."""
@@ -160,9 +162,15 @@ class Model:
         """Documents × topics, in outline order. A parent's share includes its children's."""
         return np.asarray(self.probabilities(features) @ self.membership.T, dtype=np.float32)
 
-    def count(self, batch: Batch) -> Tally:
+    def count(self, batch: Batch) -> tuple[Tally, Fingerprints]:
         features = self.features(batch)
-        return Tally.of(features.counts, self.outputs(features), len(self.scorer.targets))
+        tally = Tally.of(features.counts, self.outputs(features), len(self.scorer.targets))
+        return tally, Fingerprints.of(text_hashes(batch.texts))
+
+    def with_counts(self, counts: Iterable[tuple[Tally, Fingerprints]]) -> "Model":
+        """The model with the sum of these in place of its own."""
+        tally, fingerprints = reduce(lambda a, b: (a[0] + b[0], a[1] | b[1]), counts)
+        return replace(self, fingerprints=fingerprints).with_tally(tally)
 
     def with_tally(self, tally: Tally) -> "Model":
         """The model with this tally, and with the sizes that follow from it."""
@@ -170,10 +178,14 @@ class Model:
         taxonomy = self.taxonomy.changed({id: {"size": size} for id, size in sizes})
         return replace(self, taxonomy=taxonomy, tally=tally)
 
-    def counted(self, corpus: Corpus, sample: Sample | None = None, seen: Features | None = None) -> "Model":
+    def counted(
+        self, corpus: Corpus | None, sample: Sample | None = None, seen: Features | None = None
+    ) -> "Model":
         """The model with a tally of every text. A sample that holds them all, with its features, saves a pass."""
         if sample is None or seen is None or not sample.complete or len(seen) < len(sample.texts):
-            return self.with_tally(reduce(add, corpus.map(self.count, "Counting")))
+            assert corpus, "Only a sample that holds every text can stand for the corpus."
+            return self.with_counts(corpus.map(self.count, "Counting"))
         outputs = self.outputs(self.as_filed(seen))
         tally = Tally.of(seen.counts, outputs, len(self.scorer.targets), sample.copies)
-        return self.with_tally(replace(tally, blank=sample.total - int(tally.documents.sum())))
+        tally = replace(tally, blank=sample.total - int(tally.documents.sum()))
+        return self.with_counts([(tally, Fingerprints.of(text_hashes(sample.texts)))])

@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from boxwood.revision.edits import ignore, merge, move, remove, rename
-from boxwood.revision.settling import recount
+from boxwood.revision.sizes import recount
 
 if TYPE_CHECKING:
-    from boxwood.revision.branching import add, split
     from boxwood.revision.growing import grow
-    from boxwood.revision.updating import Update, update
+    from boxwood.revision.trained_edits import add, reseed, split
+    from boxwood.revision.updates import Update, update
 
 __all__ = [
     "Update",
@@ -24,15 +24,17 @@ __all__ = [
     "recount",
     "remove",
     "rename",
+    "reseed",
     "split",
     "update",
 ]
 _LEARNERS = {
-    "add": "branching",
-    "split": "branching",
+    "add": "trained_edits",
+    "reseed": "trained_edits",
+    "split": "trained_edits",
     "grow": "growing",
-    "update": "updating",
-    "Update": "updating",
+    "update": "updates",
+    "Update": "updates",
 }
 
 

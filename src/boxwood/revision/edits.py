@@ -8,7 +8,7 @@ import numpy as np
 from boxwood.arrays import Bools, softmax, unit
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
-from boxwood.revision.settling import passed_on, settled
+from boxwood.revision.sizes import as_estimates, passed_on, refreshed
 from boxwood.taxonomy import Taxonomy, Topic
 
 Key = int | str
@@ -30,7 +30,7 @@ def move(model: Model, topic: Key, parent: Key | None) -> Model:
     if above and above in tree.subtree(moved.id):
         where = "itself" if above == moved else f"{above.path!r}, which is below it"
         raise BoxwoodError(f"{moved.path!r} cannot go under {where}. Choose another parent.")
-    return settled(model, replace(model, taxonomy=tree.changed({moved.id: {"parent": above and above.id}})))
+    return refreshed(model, replace(model, taxonomy=tree.changed({moved.id: {"parent": above and above.id}})))
 
 
 def merge(model: Model, topics: Sequence[Key], name: str | None = None) -> Model:
@@ -42,8 +42,10 @@ def merge(model: Model, topics: Sequence[Key], name: str | None = None) -> Model
     nodes, heirs = {topic.id: topic for topic in tree}, np.arange(tree.next_id)
 
     def absorb(keeper: int, other: int) -> None:
-        seeds = tuple(dict.fromkeys(nodes[keeper].seeds + nodes.pop(other).seeds))
-        nodes[keeper] = replace(nodes[keeper], seeds=seeds)
+        gone, own = nodes.pop(other), nodes[keeper]
+        # A word that only one of them excluded would now turn away the other's texts.
+        excluded = tuple(word for word in own.excluded if word in gone.excluded)
+        nodes[keeper] = replace(own, seeds=tuple(dict.fromkeys(own.seeds + gone.seeds)), excluded=excluded)
         heirs[heirs == other] = keeper
         nodes.update({t.id: replace(t, parent=keeper) for t in nodes.values() if t.parent == other})
 
@@ -67,7 +69,7 @@ def merge(model: Model, topics: Sequence[Key], name: str | None = None) -> Model
     geometry = model.geometry.placed(ids[:1], model.geometry.blend(sizes, model.geometry.of(ids)))
     merged = Taxonomy(nodes.values(), tree.next_id)
     relabelled = _relabelled(model, dict(enumerate(heirs.tolist())))
-    return settled(model, replace(relabelled, taxonomy=merged, scorer=scorer, geometry=geometry))
+    return refreshed(model, replace(relabelled, taxonomy=merged, scorer=scorer, geometry=geometry))
 
 
 def remove(model: Model, topics: Iterable[Key]) -> Model:
@@ -76,10 +78,9 @@ def remove(model: Model, topics: Iterable[Key]) -> Model:
     profiles = unit(model.tally.terms.toarray() * model.scorer.idf)
     likeness = SHARPNESS * profiles[gone] @ profiles[~gone].T
     tally = passed_on(model.tally, gone, softmax(likeness + np.log1p(model.tally.documents[~gone])))
-    if model.tally.documents[gone].any():
-        tree = tree.changed({id: {"estimated": True} for id in tree.ids})
     relabelled = _relabelled(model, {id: id for id in tree.ids})
-    return settled(model, replace(relabelled, taxonomy=tree, scorer=model.scorer.select(~gone), tally=tally))
+    after = replace(relabelled, taxonomy=tree, scorer=model.scorer.select(~gone), tally=tally)
+    return refreshed(model, as_estimates(after, True) if model.tally.documents[gone].any() else after)
 
 
 def ignore(model: Model, topics: Iterable[Key]) -> Model:
@@ -87,7 +88,7 @@ def ignore(model: Model, topics: Iterable[Key]) -> Model:
     tree, gone = _without(model, topics)
     scorer = replace(model.scorer, targets=np.where(gone, UNFILED, model.scorer.targets))
     relabelled = _relabelled(model, {id: id if id in tree else UNFILED for id in model.taxonomy.ids})
-    return settled(model, replace(relabelled, taxonomy=tree, scorer=scorer))
+    return refreshed(model, replace(relabelled, taxonomy=tree, scorer=scorer))
 
 
 def _relabelled(model: Model, heirs: Mapping[int, int]) -> Model:

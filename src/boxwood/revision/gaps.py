@@ -11,8 +11,7 @@ from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints, unit
 from boxwood.errors import BoxwoodError
-from boxwood.model import Features
-from boxwood.numeric.clustering import cluster_documents
+from boxwood.numeric.clustering import cluster
 from boxwood.numeric.neighbours import graph, neighbours
 from boxwood.numeric.sparse import one_hot
 from boxwood.revision.contest import NOBODY, Contest
@@ -66,8 +65,7 @@ def missing_groups(study: Study, count: int | None) -> Bools:
 def _clustered(study: Study, count: int) -> tuple[Floats, csr_array]:
     """Texts × clusters, and a graph of neighbours that is dense enough to hold each cluster together."""
     centred = unit(study.centred)
-    features, idf = Features(study.features.counts, centred), study.model.scorer.idf
-    labels = cluster_documents(features, idf, count, study.rng).labels
+    labels = cluster(centred, count, study.rng).labels
     nearest = neighbours(centred, min(NEIGHBOURS, len(labels) // count), study.rng)
     return one_hot(labels, labels.max() + 1).toarray(), graph(nearest)
 

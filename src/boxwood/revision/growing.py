@@ -3,29 +3,31 @@
 import numpy as np
 
 from boxwood.arrays import Bools
-from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
+from boxwood.revision.add_topics import add_topics
 from boxwood.revision.gaps import missing_groups
-from boxwood.revision.planting import planted
+from boxwood.revision.sample import FiledSample, Texts
 from boxwood.revision.study import Study
 from boxwood.taxonomy import Taxonomy, Topic
 
 
-def grow(model: Model, corpus: Corpus, topics: int | None = None, seed: int = 0) -> Model:
+def grow(model: Model, texts: Texts, topics: int | None = None, seed: int = 0) -> Model:
     """The model with a new leaf for each subject that it misses, or the same model if it misses none.
 
     Given a number of `topics`, it adds that many of the best candidates, however weak.
     """
     if topics is not None and topics < 1:
         raise BoxwoodError(f"The number of topics to add must be 1 or more, not {topics}.")
-    study = Study.of(model, corpus, seed)
+    filed = FiledSample.of(model, texts, seed)
+    study = Study(filed.model, filed.sample, filed.sampled, filed.rng)
     groups = missing_groups(study, topics)
     if not groups.size:
         return model
     ids = range(model.taxonomy.next_id, model.taxonomy.next_id + groups.shape[1])
     parents = (_lowest_holder(model.taxonomy, shares, None) for shares in _belonging(study, groups))
-    return planted(study, [Topic(id, up, f"topic {id}") for id, up in zip(ids, parents, strict=True)], groups)
+    added = [Topic(id, up, f"topic {id}") for id, up in zip(ids, parents, strict=True)]
+    return add_topics(filed, Taxonomy([*model.taxonomy, *added], model.taxonomy.next_id), ids, groups)
 
 
 def _belonging(study: Study, groups: Bools) -> list[dict[int, float]]:

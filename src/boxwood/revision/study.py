@@ -1,22 +1,20 @@
 """A model, and a sample of the corpus that it is to learn from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints, unit
-from boxwood.corpus import Corpus, Sample
-from boxwood.errors import BoxwoodError
+from boxwood.corpus import Sample
 from boxwood.learning.categories import CATCH_ALL
-from boxwood.model import UNFILED, Features, Model, Tally
-from boxwood.model.features import inverse_frequency, tf_idf
+from boxwood.model import UNFILED, Features, Model
+from boxwood.model.features import tf_idf
 from boxwood.model.lifts import log_lifts
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
-from boxwood.text.learning import extend
 
 SAMPLE_SIZE = 30_000
 DIMENSIONS = 100
@@ -31,30 +29,10 @@ POOR = 0.25
 class Study:
     model: Model
     """The model, with the sample's new terms in its vocabulary."""
-    corpus: Corpus
     sample: Sample
     sampled: Features
     """Every text of the sample."""
     rng: np.random.Generator
-
-    @classmethod
-    def of(cls, model: Model, corpus: Corpus, seed: int, keep: Sequence[str] = ()) -> "Study":
-        sample, old = corpus.sample(SAMPLE_SIZE, seed), len(model.tokenizer.vocabulary)
-        tokenizer, documents = extend(model.tokenizer, sample.texts, keep)
-        model = _widened(replace(model, tokenizer=tokenizer))
-        features = (
-            Features(documents.counts(), None, sample.texts)
-            if model.scorer.space.centre is None
-            else model.features(sample, exact=True)
-        )
-        if not features.known.any():
-            raise BoxwoodError("No text of this corpus has a word to go on. Check the text column.")
-        # A new term lies among the terms that it is used with.
-        together = features.counts[:, old:].sign().T @ features.counts[:, :old].sign()
-        terms = model.geometry.terms
-        terms = np.concatenate([terms, model.geometry.blend(together * model.scorer.idf[:old] ** 2, terms)])
-        model = replace(model, geometry=replace(model.geometry, terms=terms))
-        return cls(model, corpus, sample, features, np.random.default_rng(seed))
 
     @cached_property
     def features(self) -> Features:
@@ -140,13 +118,3 @@ class Study:
 
     def _latent(self) -> Floats:
         return unit(product(self.weighted, lsa(self.weighted, DIMENSIONS, self.rng, rounds=2)[0]))
-
-
-def _widened(model: Model) -> Model:
-    """The scorer and the tally, with room for the vocabulary's new terms."""
-    scorer, held, vocabulary = model.scorer, model.tally.terms, model.tokenizer.vocabulary
-    known = len(scorer.idf)
-
-    scorer = scorer.with_terms(inverse_frequency(vocabulary.frequency[known:], vocabulary.documents))
-    held = csr_array((held.data, held.indices, held.indptr), shape=(held.shape[0], len(vocabulary)))
-    return replace(model, scorer=scorer, tally=Tally(model.tally.documents, held, model.tally.blank))

@@ -1,0 +1,136 @@
+"""The edits that learn from texts: adding a topic by its name, changing its seeds, and splitting it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from boxwood.arrays import Bools, Floats, unit
+from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.josh.notices import warn_of_unknown_seeds
+from boxwood.learning.categories import Categories
+from boxwood.learning.names import Names
+from boxwood.learning.self_training import self_train
+from boxwood.model import UNFILED, Model
+from boxwood.model.keywords import Phrases
+from boxwood.model.model import BARRED
+from boxwood.numeric.clustering import cluster
+from boxwood.numeric.sparse import one_hot
+from boxwood.revision.add_topics import add_topics
+from boxwood.revision.edits import Key, tidy
+from boxwood.revision.sample import FiledSample, Texts
+from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.taxonomy.draft import seeds_and_excluded
+
+ROUNDS = 6
+HANDICAP = 0.0
+SEED_ODDS = 5.0
+FEWEST_TEXTS = 3
+"""For each part of a split."""
+
+
+def add(
+    model: Model, texts: Texts, name: str, seeds: Sequence[str] = (), parent: Key | None = None, seed: int = 0
+) -> Model:
+    """A topic for the texts that use its name or seeds, and for those like them."""
+    old = model.taxonomy
+    above = None if parent is None else old[parent].id
+    topic = _with_seeds(Topic(old.next_id, above, tidy(name), named_by_user=True), seeds)
+    tree = Taxonomy([*old, topic], old.next_id)
+    filed = FiledSample.of(model, texts, seed, (topic.name, *topic.seeds, *topic.excluded))
+    # A leaf is to keep most of its texts, so it meets its first child as a sibling, under a name of its own.
+    is_first = above is not None and not old.children(above)
+    rival = replace(topic, parent=old[above].parent, name=f"{topic.name} ") if above and is_first else topic
+    groups, directions = _from_names(filed, Taxonomy([*old, rival]), [topic.id])
+    if not groups.any():
+        phrases = (topic.name, *topic.seeds)
+        near = did_you_mean(phrases[-1], filed.model.tokenizer.vocabulary.terms)
+        raise BoxwoodError(
+            f"No text uses {' or '.join(map(repr, phrases))}.{near} Give words that they use as --seeds."
+        )
+    warn_of_unknown_seeds([tree[topic.id]], filed.model.tokenizer)
+    return add_topics(filed, tree, [topic.id], groups, directions=directions)
+
+
+def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: int = 0) -> Model:
+    """Replace a topic's seeds, and learn it again with all that is below it."""
+    changed = _with_seeds(model.taxonomy[topic], seeds)
+    tree = model.taxonomy.changed({changed.id: {"seeds": changed.seeds, "excluded": changed.excluded}})
+    filed = FiledSample.of(model, texts, seed, (*changed.seeds, *changed.excluded))
+    warn_of_unknown_seeds([changed], filed.model.tokenizer)
+    below = [
+        t.id for t in tree.subtree(changed.id) if t.id in model.scorer.targets or not tree.children(t.id)
+    ]
+    groups, directions = _from_names(filed, tree, below)
+    if not (found := groups.any(axis=0)).any():
+        return replace(filed.model, taxonomy=tree)
+    ids = np.array(below)[found].tolist()
+    return add_topics(filed, tree, ids, groups[:, found], ids, directions[:, found])
+
+
+def split(model: Model, texts: Texts, topic: Key, into: int | None = None, seed: int = 0) -> Model:
+    """Share out the texts filed in a topic among new children. By default, more texts get more of them."""
+    tree = model.taxonomy
+    parent = tree[topic]
+    if children := tree.children(parent.id):
+        raise BoxwoodError(f"{parent.path!r} has children already. Split one, such as {children[0].path!r}.")
+    if into is not None and into < 2:
+        raise BoxwoodError(f"A topic splits into 2 or more, not {into}.")
+    filed = FiledSample.of(model, texts, seed)
+    inside = np.isin(filed.outputs, np.flatnonzero(model.scorer.targets == parent.id))
+    into = into or int(np.clip(np.sqrt(inside.sum()) / 8, 2, 6))
+    if inside.sum() < FEWEST_TEXTS * into:
+        raise BoxwoodError(
+            f"{parent.path!r} has {inside.sum()} distinct texts here, too few for {into} parts. "
+            "Give a larger corpus, or ask for fewer with --into."
+        )
+    vectors = replace(filed, sampled=filed.features[inside]).mixture.inputs.vectors
+    labels = cluster(vectors - vectors.mean(axis=0), into, filed.rng).labels
+    if not labels.any():
+        raise BoxwoodError(f"The texts of {parent.path!r} are too much alike to split.")
+    groups = np.zeros((len(inside), labels.max() + 1), bool)
+    groups[inside] = labels[:, None] == np.argsort(-np.bincount(labels), kind="stable")
+    ids = range(tree.next_id, tree.next_id + groups.shape[1])
+    tree = Taxonomy([*tree, *(Topic(id, parent.id, f"topic {id}") for id in ids)], tree.next_id)
+    return add_topics(filed, tree, ids, groups, [parent.id])
+
+
+def _with_seeds(topic: Topic, words: Sequence[str]) -> Topic:
+    """As in a tree's file, a word after a minus is excluded. An excluded word stays so, unless it is a seed."""
+    listed = [word for word in map(tidy, [words] if isinstance(words, str) else words) if word]
+    seeds, excluded = seeds_and_excluded(listed, topic.excluded)
+    kept = (word for word in dict.fromkeys(excluded) if word not in seeds)
+    return replace(topic, seeds=tuple(dict.fromkeys(seeds)), excluded=tuple(kept))
+
+
+def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> tuple[Bools, Floats]:
+    """Self-training as in `mine`, in which a text may move only into these topics or out of them.
+
+    It gives the texts that each topic wins (texts × topics), and its name's direction (dimensions × topics).
+    """
+    model, counts = filed.model, filed.features.counts
+    categories = Categories.read(tree, model.tokenizer, model.scorer.idf)
+    columns, is_free = categories.positions(np.array(ids)), np.isin(categories.ids, ids)
+    places = categories.positions(np.append(model.scorer.targets, UNFILED))[filed.outputs]
+    is_held = (places >= 0) & ~is_free[places]
+    is_held[list(model.given(filed.features))] = True
+    # A discovered topic is known by its texts, and a mined one by its name.
+    is_shown = is_held | ~np.array([topic.named_by_user for topic in categories.topics])[places]
+    examples = one_hot(np.where(is_shown, places, -1), len(categories))
+    names, vouched = Names.read(filed.data, categories, examples, filed.rng), examples.sum(axis=0) > 0
+    live = vouched | (is_free & (categories.is_named | categories.is_catch_all | names.is_understood))
+    seeded = Phrases.of([tree[id].seeds for id in ids], model.tokenizer)(counts)
+
+    def offsets(rows: slice) -> Floats:
+        elsewhere = np.arange(len(categories)) != places[rows, None]
+        found = -np.where(is_free, HANDICAP, BARRED) * (elsewhere & is_held[rows, None])
+        found[:, columns] += SEED_ODDS * seeded[rows]
+        return found.astype(np.float32)
+
+    groups = np.zeros(seeded.shape, bool)
+    if live[columns].any():
+        coefficients, _ = self_train(filed.mixture, categories, names, live, vouched, ROUNDS, offsets)
+        beliefs = filed.mixture.beliefs(filed.mixture.tuning.temperature * coefficients, offsets)
+        groups = beliefs.argmax(axis=1)[:, None] == columns
+    directions = names.directions[: model.scorer.space.dimensions, columns]
+    return np.where(groups.any(axis=0), groups, seeded), unit(directions.T).T

@@ -1,0 +1,135 @@
+"""Learning from a batch of new texts, without the old ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, repeat
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from boxwood.arrays import Bools
+from boxwood.corpus import Batch, Corpus, Sample
+from boxwood.corpus.columns import as_strings
+from boxwood.learning.logistic import Prior, Targets, correction
+from boxwood.learning.trainer import SAMPLE_SIZE
+from boxwood.model import Model, Tally
+from boxwood.model.features import tf_idf
+from boxwood.model.fingerprints import Fingerprints, text_hashes
+from boxwood.model.lifts import log_lifts
+from boxwood.model.terms import with_terms
+from boxwood.revision.add_topics import margin_for
+from boxwood.revision.sample import FiledSample
+from boxwood.revision.sizes import SLIGHT
+from boxwood.taxonomy import Topic
+
+PRIOR = Prior(terms=3, vectors=1)
+DISTINCTIVE_BYTES = 30
+"""Two people seldom write the same text of this length."""
+POOR_LIFT = 0.25
+"""A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
+USUAL_POOR_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Update:
+    model: Model
+    rows: int
+    """Those that were new."""
+    repeated: int
+    """The rows that the model had counted already, and that were left out."""
+    new_terms: int = 0
+    poorly_fitted: float = 0.0
+    """The share of the new texts that are unlike the earlier ones of their topics."""
+
+    @property
+    def should_grow(self) -> bool:
+        return self.poorly_fitted > USUAL_POOR_SHARE
+
+
+def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
+    """Learn from the rows that the model has not counted, and add them to its sizes. Ids and names stay."""
+    sample, wanted = corpus.sample(SAMPLE_SIZE, seed), _new_rows(model.fingerprints, corpus)
+    rows, learned, poor = sum(int(part.sum()) for part in wanted), model, 0.0
+    if not rows:
+        return Update(model, 0, sample.total)
+    if len(unmet := np.flatnonzero(~np.isin(text_hashes(sample.texts), model.fingerprints.hashes))):
+        some = Sample(**vars(sample.take(unmet)), copies=sample.copies[unmet], total=rows, complete=False)
+        filed = FiledSample.read(model, some, corpus, np.random.default_rng(seed))
+        if filed.sampled.known.any():
+            learned, poor = _self_trained(filed), _poor_share(filed)
+    counts = chain.from_iterable(corpus.run(partial(_count, learned), wanted, "Counting"))
+    updated = learned.with_counts(chain([(learned.tally, learned.fingerprints)], counts))
+    grown = [new.id for new in updated.taxonomy if _stage(new) != _stage(model.taxonomy[new.id])]
+    new_terms = len(updated.scorer.idf) - len(model.scorer.idf)
+    return Update(with_terms(updated, grown), rows, sample.total - rows, new_terms, poor)
+
+
+def _new_rows(counted: Fingerprints, corpus: Corpus) -> list[Bools]:
+    """For each partition, which of its rows have not been counted.
+
+    A distinctive text that has been met is a repeat. "No comment" may be someone else's, so the distinctive
+    texts tell what share of the batch is old, and just that share of the other rows is left out.
+    """
+    parts = list(corpus.run(_hashed, repeat(None), "Comparing"))
+    rows, hash = pl.concat(parts), pl.col("hash")
+    hashes, sizes = rows["hash"].to_numpy(), rows["bytes"].to_numpy()
+    met = counted.may_hold(hashes) | (sizes == 0)
+    sure = counted.covers(hashes) & (sizes >= DISTINCTIVE_BYTES) & rows["hash"].is_unique().to_numpy()
+    old_share = met[sure].mean() if sure.any() else float(met.all())
+    # Taken evenly in the order of their hashes, each text loses its share of rows, whatever the file's order.
+    unsure = rows.with_row_index().filter(met & ~sure).sort(hash, "index")["index"].to_numpy()
+    rate = min(old_share * (~sure).sum() / max(len(unsure), 1), 1)
+    met[unsure] = np.diff(np.rint(rate * np.arange(len(unsure) + 1))) > 0
+    return np.split(~met, np.cumsum([part.height for part in parts])[:-1])
+
+
+def _hashed(batches: Sequence[Batch], _: None) -> pl.DataFrame:
+    texts = pl.concat(
+        [pl.Series([], dtype=pl.String), *(as_strings(b.texts).cast(pl.String) for b in batches)]
+    )
+    return pl.DataFrame(
+        {"hash": text_hashes(texts), "bytes": texts.str.strip_chars().str.len_bytes().fill_null(0)}
+    )
+
+
+def _count(model: Model, batches: Sequence[Batch], wanted: Bools) -> list[tuple[Tally, Fingerprints]]:
+    parts = np.split(wanted, np.cumsum([len(batch.texts) for batch in batches], dtype=int))
+    return [model.count(b.take(np.flatnonzero(p))) for b, p in zip(batches, parts, strict=False) if p.any()]
+
+
+def _self_trained(filed: FiledSample) -> Model:
+    """The scorer learns to give the batch's texts their topics from half of their terms, and so learns new ones."""
+    scorer, is_filed = filed.model.scorer, filed.outputs >= 0
+    features, outputs = filed.features[is_filed], filed.outputs[is_filed]
+    counts = features.counts
+    halved = csr_array(
+        (counts.data * filed.rng.integers(0, 2, counts.nnz), counts.indices, counts.indptr),
+        counts.shape,
+        copy=True,
+    )
+    halved.eliminate_zeros()
+    inputs = scorer.space.inputs(scorer.space.estimated(halved))
+    targets = Targets(outputs[:, None] == np.arange(len(scorer.targets)), np.ones(len(outputs)))
+    change = correction(inputs, targets, inputs @ scorer.coefficients, PRIOR)
+    prior = None if scorer.prior is None else scorer.prior + change
+    model = replace(
+        filed.model, scorer=replace(scorer, coefficients=scorer.coefficients + change, prior=prior)
+    )
+    return replace(model, scorer=replace(model.scorer, margin=margin_for(model, features)))
+
+
+def _poor_share(filed: FiledSample) -> float:
+    """The share of the texts that have little more of their topics' terms than any text would."""
+    tally, idf, outputs = filed.model.tally, filed.model.scorer.idf, filed.outputs
+    held, terms = tally.terms.T.toarray() * idf[:, None], tf_idf(filed.features.counts, idf)
+    usual = (held * log_lifts(tally, 0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
+    lift = (terms @ log_lifts(tally, 0.5))[np.arange(len(outputs)), outputs]
+    poor = lift < POOR_LIFT * usual.clip(0.01)[outputs] * terms.sum(axis=1)
+    return float(np.average(poor, weights=filed.sample.copies[filed.rows]))
+
+
+def _stage(topic: Topic) -> int:
+    """A topic gets new terms at each slight step of its size, however small the batches that bring it there."""
+    return int(np.log1p(topic.size) / SLIGHT)
