@@ -48,7 +48,7 @@ class Timeline:
     @classmethod
     def of(cls, reader: Reader, sums: pl.DataFrame, places: int, every: str | None) -> "Timeline":
         """By default, the shortest periods of which a chart can hold enough to span the dates."""
-        values = sums["value"].drop_nulls().unique(maintain_order=True)
+        values = sums["value"].drop_nulls().unique().sort()
         read = reader.read(values.to_frame(reader.column))
         sums = sums.with_columns(day=pl.col("value").replace_strict(values, read, default=None).cast(pl.Date))
         sizes = sums.filter(pl.col("place") == ALL).select("day", "texts").sort("day")
@@ -75,6 +75,8 @@ class Timeline:
 def date_reader(corpus: Corpus, column: str, every: str | None) -> Reader:
     """A reader of dates that are exact enough for the period, or else as exact as the column's first."""
     column = corpus.column(column)
+    if corpus.schema[column].is_temporal():
+        every = "day"
     every = every or next(iter(corpus.map(partial(_precision, column), f"Reading {column}")), "day")
     return Reader.settle(corpus, column, dates(every))
 

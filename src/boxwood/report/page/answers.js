@@ -151,9 +151,9 @@ export function driversPart(tree, { findings }, whole) {
   const ends = [overall, ...shown.flatMap((row) => (row.finding ? [row.low, row.high] : [row.mean]))];
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const place = (value) => Math.min(Math.max(0.03 + (0.94 * (value - least)) / (most - least || 1), 0), 1);
-  // Enough decimals for two figures of the largest shift.
+  // Enough decimals for two figures of a shift a third as large as the largest.
   const greatest = largest(rows.map((row) => Math.abs(row.shift))) || 1;
-  const digits = Math.min(Math.max(1 - Math.floor(Math.log10(greatest)), 0), 6);
+  const digits = Math.min(Math.max(1 - Math.floor(Math.log10(greatest / 3)), 0), 6);
   const places = Math.abs(overall) < 10 ? Math.max(digits - 1, 2) : Math.max(digits - 1, 0);
   const fixed = (value) => signed(value, places).replace("+", "");
   const draw = (row) => ({

@@ -11,7 +11,7 @@ import { SHAKY, Tree } from "./tree.js";
 
 /** The commonest topics are first ranked at the finest level that has no more than this. */
 const RANKED = 60;
-const KINDS = { filed: "filed in a topic", unfiled: "unfiled", "non-answer": "non-answers", blank: "blank" };
+const KINDS = { filed: "filed in a topic", unfiled: "unfiled", "non-answer": "non-answer", blank: "blank" };
 
 /**
  * Fills `host` from `boxwood.report.page_data` with a corpus. `onTopic(id)` is called when a topic's name is chosen,
@@ -157,7 +157,14 @@ function baseStrip({ base, where }) {
       "ul",
       {},
       kinds.map(([kind, n]) =>
-        html("li", {}, html("i", { class: kind }), html("strong", {}, number(n)), ` ${KINDS[kind]}`),
+        html(
+          "li",
+          {},
+          html("i", { class: kind }),
+          html("strong", {}, number(n)),
+          ` ${KINDS[kind]}`,
+          kind === "non-answer" && n > 1 && "s",
+        ),
       ),
     ),
   );
