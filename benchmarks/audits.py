@@ -5,7 +5,8 @@
 Each model is mined from the tree's names and some random labels. Each audit is drawn as `classify --audit`
 draws it, and filled in from the corpus's labels, in which copies of a text take their majority. Figures are
 pooled over the topics that have 2% of the texts or more. Width is against Wilson's interval from the same audit
-alone, and error is the mean absolute error of a share. `--audits 10` takes under a minute once models are kept.
+alone, which also counts the taught rows at their labels. Error is the mean absolute error of a share.
+`--audits 10` takes under a minute once models are kept.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from boxwood.analysis.counts import Counter
 from boxwood.corpus import open_corpus
 from boxwood.model import Model
 from boxwood.model.examples import ANSWER, KEY, Examples, joined, text_keys
-from boxwood.model.label_cells import NO_TOPIC, cell_of
+from boxwood.model.label_cells import NO_TOPIC
 
 CASES = {"airline": ("date", False), "cfpb": ("split", False), "patients": ("trust", True)}
 """For each corpus a column to count by, and whether its texts have several topics."""
@@ -45,12 +46,11 @@ def fitted(source: Path, rows: pl.DataFrame, examples: int, folder: Path | None)
 def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
     (column, multi), tree = CASES[name], model.taxonomy
     corpus = open_corpus(rows, text_column="text")
-    truth = Examples.find("label", corpus, tree).collect(corpus)[1]
-    answers = {key: cell_of([tree[id].path for id in ids]) for key, ids in truth.topics.items()}
+    answers = dict(rows["text", "label"].rows())
     batch = joined(list(corpus.map(lambda batch: batch, "Reading")))
     # The model's predictions are the same for every audit, so they are made once.
     predictions = Predictor(model, multi)(batch)
-    true = Predictor(model, True, Examples(tree, reviewed=truth))(batch)
+    true = Predictor(model, True, Examples.find("label", corpus, tree))(batch)
 
     breakdowns = {
         "all": Breakdown(),
@@ -68,7 +68,7 @@ def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
     plain = []
     for seed in range(audits):
         drawn = draw_audit(model, corpus, ROWS, seed)
-        drawn = drawn.with_columns(drawn[KEY].replace_strict(answers).alias(ANSWER))
+        drawn = drawn.with_columns(drawn["text"].replace_strict(answers).alias(ANSWER))
         correction = Correction(model, read_audit(drawn, model, corpus), multi)
         for title, breakdown in breakdowns.items():
             counter = Counter(tree, breakdown, corpus, correction)
@@ -78,15 +78,17 @@ def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
             )
         plain.append(true.members[[place[key] for key in drawn[KEY]]].mean(axis=0)[common])
 
-    low, high = wilson(plain, ROWS)
+    rest = predictions.unknown.mean()
+    known = ((1.0 - predictions.unknown) @ true.members)[common] / len(rows)
+    low, high = (known + rest * end for end in wilson(plain, ROWS))
+    alone = float(np.abs(known + rest * np.array(plain) - shares["all"].to_numpy()[common]).mean())
     for title, parts in results.items():
         found = pl.concat(parts)
         errors = [(found[column] - found["true"]).abs().mean() for column in ("share", "corrected_share")]
         held = found["true"].is_between(found["low"], found["high"])
         worst = found.with_columns(held=held).group_by("path").agg(pl.mean("held"))["held"].min()
         width, is_all = (found["high"] - found["low"]).mean(), title == "all"
-        alone = np.abs(plain - shares["all"].to_numpy()[common]).mean()
-        against = [float(width / (high - low).mean()), float(alone)] if is_all else ["", ""]
+        against = [float(width / (high - low).mean()), alone] if is_all else ["", ""]
         row(name, title, common.sum(), held.mean(), worst, width, against[0], *errors, against[1])
 
 
@@ -108,7 +110,8 @@ def main() -> None:
         rows = pl.read_parquet(source := args.corpora / f"{name}.parquet")
         # Survey weights are about log-normal.
         weights = np.random.default_rng(0).lognormal(0, 0.6, len(rows))
-        rows = rows.with_columns(pl.col("label").replace("", NO_TOPIC), weight=weights)
+        majority = pl.col("label").replace("", NO_TOPIC).mode().min().over("text")
+        rows = rows.with_columns(majority, weight=weights)
         simulate(name, fitted(source, rows, args.examples, args.models), rows, args.audits)
 
 

@@ -116,7 +116,7 @@ class ExcerptSelector:
     def excerpts(self, best: pl.DataFrame) -> dict[str, dict[int, list[Excerpt]]]:
         """For each kind and topic id, the texts with their deciding terms, best first."""
         vectors = best["vector"].to_numpy() if "vector" in best else None
-        features = self.model.features(Batch(best, best["text"], vectors))
+        features = Features(self.model.tokenizer.encode(best["text"]).counts(), vectors)
         deciding = Explainer(self.model).terms(features, best["topic"].to_numpy())
         found: dict[str, dict[int, list[Excerpt]]] = {kind: {} for kind in self.kinds}
         spans = cache(self._spans)

@@ -11,7 +11,7 @@ from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Features, Model
-from boxwood.model.examples import Examples, is_blank, text_keys
+from boxwood.model.examples import Examples, is_blank
 from boxwood.model.subjects import Subjects, subjects_of
 from boxwood.taxonomy import Taxonomy
 
@@ -37,6 +37,11 @@ class Outline:
 def with_unfiled(members: csr_array) -> csr_array:
     """Rows × topics, with one more column for the rows that are in none."""
     return hstack([members, csr_array(np.diff(members.indptr)[:, None] == 0)], "csr")
+
+
+def one_label(labels: Ints, ids: Ints) -> Ints:
+    """For a model that gives one topic, each row's label: that topic if it is among them, or else the first."""
+    return np.where((ids != UNFILED) & (labels == ids).any(axis=1, keepdims=True), ids, labels[:, :1])
 
 
 def padded(topics: pl.Series) -> Ints:
@@ -69,7 +74,7 @@ class Predictions:
 
     @cached_property
     def keys(self) -> pl.Series:
-        return text_keys(self.texts)
+        return pl.Series(self.features.keys, dtype=pl.String)
 
     @cached_property
     def unknown(self) -> Bools:
@@ -110,13 +115,13 @@ class Predictor:
             ids, confidence = self.model.file(features)
             ids, confidence = ids[:, None], confidence[:, None]
         # Rounded as it is shown, so that the threshold agrees with the column.
-        ids = np.where(confidence.astype(float).round(3) < self.min_confidence, UNFILED, ids)
+        best, ids = ids, np.where(confidence.astype(float).round(3) < self.min_confidence, UNFILED, ids)
 
-        given = self.examples.labels(batch)
+        given = self.examples.labels(batch, features.keys if self.model.labels else None)
         labels, labelled = padded(given["topics"]), given["topics"].is_not_null().to_numpy()
         by_user = labelled & ~given["by_model"].to_numpy()
         if labelled.any():
-            kept = labels[labelled] if self.multi else labels[labelled, :1]
+            kept = (labels if self.multi else one_label(labels, best))[labelled]
             seen = (
                 subjects.probabilities[labelled]
                 if subjects

@@ -80,8 +80,7 @@ def _label_and_audit(mined: "boxwood.TopicModel", table: "pl.DataFrame", seed: i
 
     print("\n4. boxwood classify --review, then --audit: a text's module stands in for you\n", flush=True)
     review = filled(mined.review(texts, REVIEWED))
-    examples = texts.replace_strict(review["text"], review["correct_path"], default=None)
-    taught = boxwood.JoSH(TREE, examples=examples, random_state=seed).fit(texts)
+    taught = boxwood.JoSH(TREE, examples=review, random_state=seed).fit(texts)
     audit = filled(taught.audit(texts, AUDITED, random_state=seed))
     for title, model in {"From the names": mined, f"With {REVIEWED} labels": taught}.items():
         print(f"{title:<16} {accuracy_lines(model.evaluate(texts, audit=audit), multi=False)[0]}")

@@ -19,11 +19,6 @@ UNKNOWN = -1
 CONFUSIONS = 10
 
 
-def one_label(labels: Ints, ids: Ints) -> Ints:
-    """For a model that gives one topic, the label to hold it to: that topic if it is a label, or else the first."""
-    return np.where((ids != UNFILED) & (labels == ids).any(axis=1, keepdims=True), ids, labels[:, :1])
-
-
 def count_outcomes(labels: Ints, ids: Ints, confidence: Floats) -> Outcomes:
     """From each text's labels, its topics and their confidence, all padded with `UNFILED`."""
     tenths = (np.nan_to_num(confidence) * 1000).round().astype(int) // 100

@@ -9,12 +9,12 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from boxwood.analysis import Predictor
-from boxwood.analysis.predictions import padded
+from boxwood.analysis.predictions import one_label, padded
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch
 from boxwood.corpus.cells import MISSING
 from boxwood.errors import BoxwoodError
-from boxwood.evaluation.accuracy import UNKNOWN, Outcomes, count_outcomes, one_label
+from boxwood.evaluation.accuracy import UNKNOWN, Outcomes, count_outcomes
 from boxwood.evaluation.agreement import Table
 from boxwood.model import UNFILED, Model
 from boxwood.model.examples import is_blank

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from boxwood.analysis import Predictor, read_audit
-from boxwood.analysis.predictions import padded
+from boxwood.analysis.predictions import one_label, padded
 from boxwood.arrays import Bools, Floats
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.evaluation import agreement, terms
-from boxwood.evaluation.accuracy import accuracy_figures, count_outcomes, one_label
+from boxwood.evaluation.accuracy import accuracy_figures, count_outcomes
 from boxwood.evaluation.agreement import Table
 from boxwood.evaluation.counts import LEADING, Counts, TermCounter
 from boxwood.model import Model

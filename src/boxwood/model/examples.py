@@ -97,9 +97,8 @@ class Examples:
     def __bool__(self) -> bool:
         return bool(self.columns or self.flags or self.reviewed or self.taught)
 
-    def labels(self, batch: Batch) -> pl.DataFrame:
-        """Each row's `topics`, and whether they are `by_model`."""
-        keys = text_keys(batch.texts) if self.taught or self.reviewed else None
+    def labels(self, batch: Batch, keys: Sequence[str] | None = None) -> pl.DataFrame:
+        """Each row's `topics`, and whether they are `by_model`. The texts' `keys` save hashing them again."""
         in_columns = [self._reader.column(batch.rows[column]) for column in self.columns]
         if self.flags:
             in_columns.insert(0, self._reader.flags(batch.rows, self.flags))
@@ -107,9 +106,10 @@ class Examples:
             pl.DataFrame({"topics": topics, "by_model": _by_model(batch.rows, LABELLED_BY)})
             for topics in in_columns
         ]
-        if keys is not None:
+        if self.taught or self.reviewed:
+            keyed = text_keys(batch.texts) if keys is None else pl.Series(KEY, keys, pl.String)
             taught, reviewed = (
-                keys.to_frame().join(table, KEY, "left", maintain_order="left") for table in self._tables
+                keyed.to_frame().join(table, KEY, "left", maintain_order="left") for table in self._tables
             )
             layers = [taught, *layers, reviewed]
         found = pl.DataFrame(schema={"topics": IDS, "by_model": pl.Boolean}).clear(len(batch.texts))
