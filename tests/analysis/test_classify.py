@@ -2,6 +2,7 @@ import pickle
 from dataclasses import replace
 from pathlib import Path
 
+import openpyxl
 import polars as pl
 import pytest
 
@@ -109,3 +110,14 @@ def test_a_taught_text_keeps_its_label_and_only_a_persons_is_certain(model, corp
     found = labelled(replace(model, labels=labels), corpus(["kitten", "purr", "tabby", "litter"]))
     assert found["path"].to_list() == ["pets/dogs", "pets/dogs", None, "pets/cats"]
     assert found["confidence"][0] == 1 and found["confidence"][1] < 0.5
+
+
+def test_a_review_of_several_topics_has_the_same_columns_and_offers_the_topics(boxwood):
+    Path("a.csv").write_text("text\nkitten purr tabby. apple mango carrot\npuppy bark\nsoup cage\n")
+    assert boxwood("classify", "a.csv", "--review", "3", "-o", "one.csv")[0] == 0
+    assert boxwood("classify", "a.csv", "--review", "3", "--multi", "-o", "all.xlsx")[0] == 0
+    book = openpyxl.load_workbook("all.xlsx")
+    header, *rows = book.worksheets[0].values
+    assert list(header) == pl.read_csv("one.csv").columns
+    assert {"pets/cats", "food/fruit%2Fveg"} in [set((row[1] or "").split("; ")) for row in rows]
+    assert {("pets/cats",), ("(none)",)} <= set(book.worksheets[1].values)

@@ -59,9 +59,14 @@ class Explainer:
         return pl.Series("deciding_terms", cells, pl.String)
 
     def _joined(self, terms: list[int]) -> list[int]:
-        """The first few terms, with a phrase in place of its words."""
+        """The first few terms that share no word, with a phrase in place of its words."""
         phrases = {word: term for term in terms[::-1] for word in self.parts[term] if word != term}
-        return list(dict.fromkeys(map(phrases.get, terms, terms)))[:N_TERMS]
+        chosen, words = [], set[int]()
+        for term in map(phrases.get, terms, terms):
+            if words.isdisjoint(self.parts[term]):
+                chosen.append(term)
+                words.update(self.parts[term])
+        return chosen[:N_TERMS]
 
 
 def _centred(weights: Floats) -> Floats:

@@ -29,14 +29,17 @@ def label_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats) -> pl.Dat
     return topics[ids].with_columns(rounded)
 
 
-def subject_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats) -> pl.DataFrame:
-    """Each row of ids as a cell of ids, one of paths, one of any codes and one of confidences, joined by `; `."""
+def subject_columns(topics: pl.DataFrame, ids: Ints, confidence: Floats | None = None) -> pl.DataFrame:
+    """Each row of ids as a cell of ids, one of paths, and those of any codes and confidences, joined by `; `."""
     names = [name for name in ("topic_id", "path", "code") if name in topics]
     cells = topics.select(pl.col(names).cast(pl.String).str.replace_all(";", "%3B"))
-    subjects = [label_columns(cells, *subject) for subject in zip(ids.T, confidence.T, strict=True)]
+    subjects = [
+        cells[column] if confidence is None else label_columns(cells, column, confidence[:, place])
+        for place, column in enumerate(ids.T)
+    ]
     return pl.select(
         pl.concat_str([subject[name] for subject in subjects], separator="; ", ignore_nulls=True)
         .replace("", None)
         .alias(f"{name}s")
-        for name in (*names, "confidence")
+        for name in subjects[0].columns
     )
