@@ -110,7 +110,9 @@ def test_the_papers_loss(backend):
     mean, log_sd = (
         torch.tanh(x @ p["hidden"] + p["hidden bias"]) @ p["gaussian"] + p["gaussian bias"]
     ).chunk(2, 1)
-    pi = torch.softmax((mean + torch.tensor(noise) * log_sd.exp()) @ p["leaves"] + p["leaves bias"], 1)
+    pi = torch.softmax(
+        (mean + torch.tensor(noise) * log_sd.exp() ** 2 / 2) @ p["leaves"] + p["leaves bias"], 1
+    )
     normal = torch.distributions.Normal
     expected = torch.distributions.kl_divergence(normal(mean, log_sd.exp()), normal(0, 1)).sum() / n
     levels = p["topics"].split(sizes, dim=2)
@@ -120,7 +122,8 @@ def test_the_papers_loss(backend):
         if above is not None:
             theta = containment(level, above)
             pi = torch.softmax(2 * pi @ theta, 1)
-            expected = expected + 0.2 * nesting(level, above, torch.eye(theta.shape[1])[theta.argmax(1)])
+            links = torch.eye(theta.shape[1])[theta.argmax(1)]
+            expected = expected + 0.2 * nesting(level, above, links) / len(links)
     ranked = containment(p["topics"], p["words"]).sort(1).values
     expected = expected + 0.05 * relu(10 + ranked[:, :5].mean(1) - ranked[:, -5:].mean(1)).mean()
     pairs = containment(p["words"][..., words], p["words"][..., givens])[given_pairs > 0]

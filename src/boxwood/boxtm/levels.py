@@ -53,8 +53,8 @@ def widened(topics: Floats, words: Floats, relevance: Floats) -> Floats:
 
 
 def clusters_of(topics: Floats, count: int | None) -> Ints:
-    """Equation (11), sharpened as in the authors' program, and affinity propagation on it."""
-    affinity = log_containment(topics, topics)[0].T.astype(np.float64)
+    """Equation (11), transposed and sharpened as in the authors' program, and affinity propagation on it."""
+    affinity = log_containment(topics, topics)[0].astype(np.float64)
     np.fill_diagonal(affinity, 0)
     similarity = np.exp(affinity * variation(affinity, axis=1)[:, None])
     np.fill_diagonal(similarity, 0)

@@ -50,15 +50,16 @@ def _encode(
     hidden = xp.tanh(backend.product(documents, weights["hidden"]) + weights["hidden bias"])
     gaussian, gaussian_backward = linear(hidden, weights["gaussian"], weights["gaussian bias"])
     mean, log_deviation = gaussian[:, :leaves], gaussian[:, leaves:]
-    deviation = xp.exp(log_deviation)
-    scores, scores_backward = linear(mean + noise * deviation, weights["leaves"], weights["leaves bias"])
+    variance = xp.exp(2 * log_deviation)
+    # The authors' program scales the noise by half the variance, where (5) has the deviation.
+    scores, scores_backward = linear(mean + noise * variance / 2, weights["leaves"], weights["leaves bias"])
     proportions, proportions_backward = softmax(scores)
-    divergence = xp.sum((mean * mean + deviation * deviation - 1) / 2 - log_deviation)
+    divergence = xp.sum((mean * mean + variance - 1) / 2 - log_deviation)
 
     def backward(gradient: Array) -> dict[str, Array]:
         to: dict[str, Array] = {}
         to_latent, to["leaves"], to["leaves bias"] = scores_backward(proportions_backward(gradient))
-        to_gaussian = xp.concat([to_latent + mean, (to_latent * noise + deviation) * deviation - 1], axis=1)
+        to_gaussian = xp.concat([to_latent + mean, (to_latent * noise + 1) * variance - 1], axis=1)
         to_hidden, to["gaussian"], to["gaussian bias"] = gaussian_backward(to_gaussian)
         to_hidden = to_hidden * (1 - hidden * hidden)
         to["hidden"] = backend.transposed_product(documents, to_hidden)
@@ -116,8 +117,9 @@ def paper_loss(
         to_proportions[k] = to_proportions[k] + to_mixed @ theta.T
         to_children, to_parents = theta_backward(proportions[k].T @ to_mixed / count)
         links = xp.astype(theta == xp.max(theta, axis=1, keepdims=True), theta.dtype)  # (13)
+        # The authors' program takes each level's mean, where (16) has the sum.
         nesting, pull_children, pull_parents = topic_constraint(
-            topics[..., levels[k]], topics[..., levels[k + 1]], links
+            topics[..., levels[k]], topics[..., levels[k + 1]], links / sizes[k]
         )
         loss = loss + topic_weight * nesting
         to_topics[..., levels[k]] += to_children + topic_weight * pull_children
