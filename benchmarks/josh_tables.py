@@ -3,7 +3,7 @@
 python benchmarks/josh_tables.py CORPORA [paper] [sphere] [additions] [skew] [uses]
 
 CORPORA holds NAME.parquet, with `text`, `label` and `split`, and NAME.tree.txt. A fit sees no label, but for
-the examples in `uses`, which are left out of that score. Seconds are the fit's, from raw text.
+the examples in `uses`, which are left out of that score. No fit has an encoder. Seconds are the fit's, from raw text.
 """
 
 import argparse
@@ -25,9 +25,10 @@ from boxwood import josh
 from boxwood.analysis import Labeller
 from boxwood.corpus import open_corpus
 from boxwood.evaluation import evaluate
-from boxwood.josh.classifier import EARLY, LATE
-from boxwood.josh.scorers import vmf_scorer
+from boxwood.josh.classifiers import vmf_scorer
+from boxwood.josh.embedding import train
 from boxwood.josh.start import ANALYSED
+from boxwood.learning.generative import UNENCODED
 from boxwood.model import Model
 from boxwood.numeric.lsa import lsa
 from boxwood.parallel import threads
@@ -57,6 +58,18 @@ def plain_lsa(weighted: Any, _terms: Any, size: int, _settings: Any, rng: np.ran
     return lsa(weighted[:ANALYSED], size, rng, rounds=2)[0]
 
 
+class VonMisesFisher:
+    """The slides' classifier in place of ours. It needs the categories' places, so it keeps those from training."""
+
+    def train(self, *given: Any) -> Any:
+        self.embedding = train(*given)
+        return self.embedding
+
+    def scorer(self, data: Any, categories: Any, *_: Any) -> Any:
+        return vmf_scorer(data, categories, self.embedding.categories)
+
+
+VMF = VonMisesFisher()
 VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "Default": ({}, {}),
     "Paper's recipe": ({"recipe": "paper"}, {}),
@@ -66,30 +79,30 @@ VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "LSA": (
         {"epochs": 0},
         {
-            "mining.starting_words": plain_lsa,
-            "space.projection": lambda _, axes: axes,
-            "scorers.projection": lambda _, axes: axes,
+            "josh.mining.starting_words": plain_lsa,
+            "josh.space.projection": lambda _, axes: axes,
+            "josh.mining.projection": lambda _, axes: axes,
         },
     ),
-    "vMF classifier": ({}, {"mining.self_trained_scorer": lambda *given: vmf_scorer(*given[:3])}),
+    "vMF classifier": ({}, {"josh.mining.train": VMF.train, "josh.mining.self_trained_scorer": VMF.scorer}),
     "Random start": (
         {},
         {
-            "start.lsa": lambda texts, size, *_, **__: (
+            "josh.start.lsa": lambda texts, size, *_, **__: (
                 np.zeros((texts.shape[1], size), "f"),
                 np.ones(size, "f"),
             )
         },
     ),
     "One round": ({"rounds": 1}, {}),
-    "No naive Bayes": ({}, {"classifier.LATE": replace(EARLY, terms=1e-9)}),
-    "No tie to the names": (
+    "No naive Bayes": (
         {},
-        {"classifier.EARLY": replace(EARLY, tie=0), "classifier.LATE": replace(LATE, tie=0)},
+        {"learning.generative.UNENCODED": replace(UNENCODED, terms=1e-9, vectors=UNENCODED.early_vectors)},
     ),
-    "No weight for telling terms": ({}, {"classifier.TELLING": 0}),
-    "No context for names": ({}, {"names.FAMILY": 0}),
-    "No nearness for terms": ({}, {"terms.NEAR": 0}),
+    "No tie to the names": ({}, {"learning.self_training.TIE": 0}),
+    "No weight for telling terms": ({}, {"learning.generative.UNENCODED": replace(UNENCODED, telling=0)}),
+    "No context for names": ({}, {"learning.names.FAMILY_WEIGHT": 0}),
+    "No nearness for terms": ({}, {"josh.terms.NEAR": 0}),
 }
 """Each one's settings, and what it replaces in the engine."""
 
@@ -124,7 +137,7 @@ def fitted(task: Task, variant: str = "Default") -> tuple[Model, float]:
     settings, replaced = VARIANTS[variant]
     with ExitStack() as stack:
         for name, value in replaced.items():
-            stack.enter_context(patch(f"boxwood.josh.{name}", value))
+            stack.enter_context(patch(f"boxwood.{name}", value))
         began = time.perf_counter()
         return task.mine(**settings), time.perf_counter() - began
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 from scipy.stats import vonmises_fisher
 
 from boxwood import parallel
@@ -88,24 +87,6 @@ def test_the_tree_step_follows_equations_9_and_10(seed):
     steps = np.float32(intra), np.float32(rate)
     kernels.tree_step(moved, children, np.full(3, root), rivals, margins, members, pulls, *steps)
     assert (moved - table) / rate == pytest.approx(tangent(table, gradient(objective, table)), abs=0.02)
-
-
-@settings(max_examples=20)
-@given(SEEDS)
-def test_leaving_out_equals_counting_without_the_document(seed):
-    rng = np.random.default_rng(seed)
-    weighted, shares = (
-        csr_array((rng.random(shape) * (rng.random(shape) < 0.6)).astype(np.float32))
-        for shape in ((6, 8), (6, 3))
-    )
-    counts = np.ascontiguousarray((weighted.T @ shares).toarray() + np.float32(0.1))
-    scores = weighted @ np.log(counts)
-    parts = [part for matrix in (weighted, shares) for part in (matrix.indptr, matrix.indices, matrix.data)]
-    kernels.leave_out(*parts, counts, np.float32(1), scores)
-    pairs = zip(weighted.toarray(), shares.toarray(), strict=True)
-    assert scores == pytest.approx(
-        np.array([x @ np.log(counts - np.outer(x, s)) for x, s in pairs]), abs=1e-4
-    )
 
 
 @pytest.mark.parametrize(("kappa", "dimensions"), [(0.5, 3), (50, 100), (5000, 100)])

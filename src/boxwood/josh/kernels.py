@@ -8,8 +8,6 @@ import numpy as np
 from boxwood.arrays import Floats, Ints
 from boxwood.numeric.jit import inline, kernel, prefetch
 
-BOLDEST = 2.0
-"""The longest step of `insist`, so that one mistaken label does little harm."""
 AHEAD = 4
 """Rows are met in no order, so each is asked for this many turns before it is needed."""
 CACHE_LINE = 64
@@ -165,49 +163,3 @@ def tree_step(
                     work[own, k] += pull * table[term, k]
                 _step(table, term, work, other, rate * pull)
         _step(table, category, work, own, rate)
-
-
-@kernel
-def leave_out(
-    starts: Ints,
-    terms: Ints,
-    values: Floats,
-    share_starts: Ints,
-    outputs: Ints,
-    shares: Floats,
-    counts: Floats,
-    scale: np.float32,
-    scores: Floats,
-) -> None:
-    """Correct naive Bayes's scores to what they would be if each document's own terms had not been counted."""
-    for row in range(len(scores)):
-        for held in range(share_starts[row], share_starts[row + 1]):
-            output, share, loss = outputs[held], shares[held], np.float32(0)
-            for at in range(starts[row], starts[row + 1]):
-                rest = np.float32(1) - values[at] * share / counts[terms[at], output]
-                loss += values[at] * np.log(max(rest, np.float32(1e-6)))
-            scores[row, output] += scale * loss
-
-
-@kernel
-def insist(
-    starts: Ints, terms: Ints, values: Floats, rows: Ints, wanted: Ints, rest: Floats, weights: Floats
-) -> None:
-    """Passive-aggressive learning (Crammer et al., 2006): move the weights until each row wins by 1.
-
-    `rest` holds the part of each listed row's scores that does not come from these weights.
-    """
-    for case in range(len(rows)):
-        start, stop, own = starts[rows[case]], starts[rows[case] + 1], wanted[case]
-        scores = rest[case]
-        for at in range(start, stop):
-            for output in range(len(scores)):
-                scores[output] += values[at] * weights[terms[at], output]
-        rival, shortfall = own, np.float32(0)
-        for output in range(len(scores)):
-            if output != own and 1 + scores[output] - scores[own] > shortfall:
-                rival, shortfall = output, np.float32(1) + scores[output] - scores[own]
-        step = min(shortfall / 2, BOLDEST)
-        for at in range(start, stop):
-            weights[terms[at], own] += step * values[at]
-            weights[terms[at], rival] -= step * values[at]
