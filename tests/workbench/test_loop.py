@@ -55,7 +55,7 @@ def test_the_whole_loop(serve, visit, inputs, outline, truth, table):
     page.keyboard.type("pets at home\n")
     expect(page.locator("#topic-name")).to_have_text("pets at home")
 
-    page.get_by_role("link", name="Label").click()
+    page.keyboard.press("]")
     labelled = {answer_truly(page, truth) for _ in range(6)}
     expect(page.locator("#label-screen aside")).to_contain_text("6labels")
     expect(page.get_by_text("The model is up to date.")).to_be_visible()
@@ -281,7 +281,7 @@ def test_a_large_corpus_is_read_from_a_sample_until_all_is_filed(serve, visit, i
     expect(page.locator(".coverage")).to_contain_text("From a sample of 120 rows")
     choose(page, "tennis")
     press(page, "File all 480")
-    expect(page.locator("#texts .count")).to_have_text("1–25 of 80 texts")
+    expect(page.locator("#texts .count")).to_have_text("1–25 of 80 texts in tennis")
     expect(page.locator(".coverage")).to_be_hidden()
     outside = next(key for key in server.keys("tennis") if key not in server.work.filing.keys)
     server.answer(outside, "fruit")

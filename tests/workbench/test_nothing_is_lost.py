@@ -52,12 +52,25 @@ def test_a_reload_and_a_killed_server_lose_nothing(visit, serve, inputs, tmp_pat
     server = serve(*inputs)
     assert list(server.labels) == keys and server.url != url
     assert set(server.work.learned().model.labels.topics) == set(keys)
-    page = visit(server.url)
+    page = visit(server.url, "topics")
     expect(page.get_by_role("treeitem", name="cats")).to_be_visible()
     page.keyboard.press("Control+z")
     expect(page.get_by_role("treeitem", name="pets")).to_be_visible()
     assert list(server.labels) == keys
     assert [file.read_bytes() for file in inputs] == before
+
+
+def test_the_next_run_shows_the_same_screen_topic_and_theme(page, server, serve, visit, inputs):
+    page.get_by_role("treeitem", name="fruit").click()
+    page.get_by_label("Switch light and dark").click()
+    with page.expect_response(lambda answer: "finish" in (answer.request.post_data or "")):
+        page.get_by_role("link", name="Finish").click()
+    server.stop()
+    page = visit(serve(*inputs).url)
+    expect(page.get_by_text("Take your results")).to_be_visible()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.get_by_role("link", name="Read and edit").click()
+    expect(page.locator("#topic-name")).to_have_text("fruit")
 
 
 def test_two_tabs_cannot_undo_each_others_work_unawares(page, visit, server):

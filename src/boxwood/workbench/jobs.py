@@ -18,10 +18,12 @@ class Cancelled(BaseException):
     """Like KeyboardInterrupt, it must pass through whatever handles errors."""
 
 
-class Warnings(logging.Handler):
+class Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (warnings := heard.get()) is not None and record.levelno == logging.WARNING:
             warnings.append(record.getMessage())
+        elif (job := _running.get()) and record.levelno == logging.INFO:
+            job.note = record.getMessage()
 
 
 def explained(error: Exception) -> str:
@@ -50,6 +52,8 @@ class Job:
         self.state, self.committed = "running", False
         self.progress: dict[str, Any] | None = None
         self.warnings: list[str] = []
+        self.note = ""
+        """The last thing that the library has said, such as that it is fetching an encoder."""
         self.result: Any = None
         self.error: str | None = None
         self.thread = threading.Thread(target=context.run, args=(self._run, work), daemon=True)
@@ -66,7 +70,7 @@ class Job:
             raise Cancelled
 
     def summary(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("id", "title", "state", "progress", "error")}
+        return {name: getattr(self, name) for name in ("id", "title", "state", "progress", "note")}
 
     def _run(self, work: Callable[[], Any]) -> None:
         _running.set(self)

@@ -162,7 +162,9 @@ def texts(work: Work, keys: Sequence[str], blind: bool = False) -> list[dict[str
 def _likely(filing: Filing, batch: Batch, multi: bool) -> list[Any]:
     """Each text's likeliest leaves and their probabilities, whatever its label. Ties go to the larger."""
     model, features = replace(filing.model, labels=Labels(), non_answers=Labels()), filing.features(batch)
-    chances = subjects_of(model, features).probabilities if multi else model.proportions(features)
+    chances = (
+        subjects_of(model, features).probabilities if multi else model.proportions(model.as_filed(features))
+    )
     topics = list(model.taxonomy)
     leaves = [place for place, topic in enumerate(topics) if not model.taxonomy.children(topic.id)]
     places = np.array(sorted(leaves, key=lambda place: -topics[place].size))

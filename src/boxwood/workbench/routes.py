@@ -115,6 +115,10 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
         work.check_idle()
         return edits.apply(work, asked)
 
+    def remember(screen: str, topic: int, theme: str) -> None:
+        with work.lock:
+            work.history.set(page={"screen": screen, "topic": topic, "theme": theme})
+
     def file_all() -> None:
         work.learned().file_all(work.multi)
 
@@ -160,6 +164,7 @@ def _calls(work: Work, opening: Opening) -> dict[str, Callable[..., Any]]:
         "values": lambda column: work.filing.rows.values(column),
         "file-all": lambda: work.run("Filing every text", file_all),
         "multi": lambda multi: work.set(multi=bool(multi)),
+        "remember": remember,
         "queue": lambda: reading.texts(work, work.queue()),
         "answer": answer,
         "skip": lambda key: work.skip([key]),

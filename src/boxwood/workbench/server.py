@@ -26,7 +26,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import load_model
 from boxwood.progress import log
-from boxwood.workbench.jobs import Warnings
+from boxwood.workbench.jobs import Notes
 from boxwood.workbench.opening import GivenModel, Opening
 from boxwood.workbench.routes import LARGEST_REQUEST, application
 from boxwood.workbench.store import InUse, Store
@@ -135,7 +135,7 @@ def listening(
         _leave_address(work.store.scratch, f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/")
 
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        log.addHandler(handler := Warnings())
+        log.addHandler(handler := Notes())
         stack.callback(log.removeHandler, handler)
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_INTERVAL)

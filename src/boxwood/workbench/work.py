@@ -89,6 +89,7 @@ class Work:
                 "learning": filing is not None and not filing.is_settled(self.labels) and not self.trouble,
                 "accuracy": history.settings.get("accuracy", []),
                 "multi": self.multi,
+                "page": history.settings.get("page", {}),
             }
 
     def run(self, title: str, task: Callable[[], Any], gives_way: bool = False) -> int:

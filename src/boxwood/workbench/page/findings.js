@@ -35,11 +35,8 @@ export async function enter() {
 }
 
 async function count() {
-  const focused = document.activeElement;
   host.ariaBusy = "true";
-  const data = await job("findings", { asked: questions() }).finally(
-    () => document.activeElement === document.body && focused.focus(),
-  );
+  const data = await job("findings", { asked: questions() });
   host.ariaBusy = "false";
   counted = status.revision;
   function onTopic(id) {

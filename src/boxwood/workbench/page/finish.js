@@ -9,10 +9,7 @@ import { call, job, status } from "./server.js";
 const screen = byId("finish-screen");
 
 async function download(what, format) {
-  const focused = document.activeElement;
-  const { folder, name } = await job("export", { what, format, asked: questions() }).finally(() =>
-    focused.focus(),
-  );
+  const { folder, name } = await job("export", { what, format, asked: questions() });
   html("a", { href: `download/${folder}/${encodeURIComponent(name)}`, download: name }).click();
   toast(`Downloaded ${name}.`);
 }

@@ -71,7 +71,12 @@ function show(wanted = place) {
 
 export async function enter(afresh = false) {
   if (afresh || !seen[place]) [seen, place, coming] = [[], -1, []];
-  fill(aside, figures, severalSwitch());
+  fill(
+    aside,
+    figures,
+    severalSwitch(),
+    hint(html("kbd", {}, "["), " and ", html("kbd", {}, "]"), " change the screen."),
+  );
   drawProgress();
   // An audit may have taken the text meanwhile.
   const text = seen[place] && (await call("text", { key: seen[place].key }));

@@ -2,7 +2,7 @@
 
 import { byId, fill, html, switchTheme } from "../report/dom.js";
 import { explore } from "../report/explorer.js";
-import { state, update } from "../report/state.js";
+import { select, state, update, updates } from "../report/state.js";
 import { counted } from "../report/text.js";
 import * as check from "./check.js";
 import { button } from "./controls.js";
@@ -22,7 +22,9 @@ const topics = {
     await loadTree();
     update();
     const row = byId("outline").querySelector("[tabindex='0']");
-    (row?.checkVisibility() ? row : texts.querySelector("input")).focus({ preventScroll: true });
+    (row?.checkVisibility() ? row : byId("views").querySelector("[aria-pressed=true]")).focus({
+      preventScroll: true,
+    });
   },
 };
 /** While work that this tab did not start is being opened. If that stops short, the user is told why. */
@@ -43,7 +45,7 @@ const SCREENS = { waiting, start, topics, label, check, findings, finish };
 let current = null;
 
 function route() {
-  const asked = location.hash.slice(1);
+  const asked = location.hash.slice(1) || status.page.screen;
   const isStarting = !status.version && (!status.job || current === "start");
   const wanted = Object.hasOwn(SCREENS, asked) && asked !== "waiting" ? asked : "topics";
   const name = isStarting ? "start" : state.tree ? wanted : "waiting";
@@ -54,10 +56,30 @@ function route() {
   byId("tabs").hidden = !state.tree;
   byId("search").hidden = name !== "topics";
   SCREENS[name].enter();
+  remember();
+}
+
+let remembering;
+/** The next run has another address, so what the browser could store would not reach it. */
+function remember() {
+  clearTimeout(remembering);
+  if (!state.tree || current === "start") return;
+  const page = { screen: current, topic: state.selected, theme: document.documentElement.style.colorScheme };
+  const isNew = Object.keys(page).some((name) => page[name] !== status.page[name]);
+  if (isNew) remembering = setTimeout(() => call("remember", page).catch(() => {}), 500);
+}
+
+function onKey(event) {
+  const step = { "[": -1, "]": 1 }[event.key];
+  const tabs = [...byId("tabs").children];
+  if (step && state.tree && !event.metaKey && !event.target.closest("[type=search], textarea, dialog"))
+    tabs[tabs.findIndex((tab) => tab.ariaCurrent) + step]?.click();
+  else if (current === "topics") onEditKey(event);
 }
 
 let isLoading = false;
-statuses.addEventListener("status", () => {
+statuses.addEventListener("status", ({ detail: before }) => {
+  if (!before.serial) document.documentElement.style.colorScheme = status.page.theme ?? "";
   const { rows, labelled, version } = status;
   const facts = [
     rows && counted(rows, "text"),
@@ -76,19 +98,21 @@ statuses.addEventListener("status", () => {
 });
 
 trees.addEventListener("tree", () => {
-  if (!state.tree)
+  if (!state.tree) {
     explore(byId("topics-screen"), shown.data, { search: byId("search"), actions, views: { Texts: texts } });
+    if (state.tree.get(status.page.topic)) select(status.page.topic);
+    updates.addEventListener("update", remember);
+  }
   route();
 });
 
 addEventListener("hashchange", route);
 byId("tabs").onclick = clearToasts;
-addEventListener("keydown", (event) => current === "topics" && onEditKey(event));
+addEventListener("keydown", onKey);
 document.addEventListener("visibilitychange", () => document.hidden || call("status"));
 
-document.documentElement.style.colorScheme = localStorage.theme ?? "";
 byId("theme").onclick = () => {
   switchTheme();
-  localStorage.theme = document.documentElement.style.colorScheme;
+  remember();
 };
 watch();

@@ -23,7 +23,8 @@ export function toast(text, { lasting = false, undo } = {}) {
   if (list.children.length > MOST_TOASTS) list.firstChild.remove();
 }
 
-export const clearToasts = () => fill(byId("toasts"));
+export const clearToasts = () => void fill(byId("toasts"));
+addEventListener("keydown", ({ key }) => key === "Escape" && clearToasts());
 
 /** Says across the top of the page that something has failed; or, given nothing, stops saying so. */
 export function alarm(text) {
@@ -43,10 +44,10 @@ export function showProgress(job, onCancel) {
   const place = places.at(-1) ?? byId("corner");
   if (progress.parentNode !== place) {
     place.append(progress);
-    if (places.length) cancel.focus();
+
     progress.scrollIntoView({ block: "nearest" });
   }
-  const words = job.progress ? `${job.progress.doing}…` : "";
+  const words = job.progress ? `${job.progress.doing}…` : job.note;
   if (title.textContent !== job.title) fill(title, job.title);
   if (doing.textContent !== words) fill(doing, words);
   if (job.progress?.total > 1) bar.value = job.progress.done / job.progress.total;

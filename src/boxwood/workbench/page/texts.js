@@ -95,6 +95,7 @@ function draw(found) {
     count,
     found.total > found.texts.length && `${number(found.first + 1)}–${number(last)} of `,
     counted(found.total, "text"),
+    listed.topic !== ROOT && only.value !== "unfiled" && [" in ", words(state.tree.get(listed.topic).name)],
   );
   earlier.ariaDisabled = String(page === 0);
   later.ariaDisabled = String(last === found.total);
