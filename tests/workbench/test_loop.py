@@ -187,13 +187,23 @@ def test_edits_are_the_models_own_and_can_all_be_undone(page, server):
     page.keyboard.press("Enter")
     expect(page.locator("#panel .facts")).to_contain_text("80 unfiled")
 
+    choose(page, "football")
+    press(page, "Keywords")
+    page.keyboard.type("offside, keeper, -coach")
+    press(page, "Learn")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    press(page, "Keywords")
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("offside, keeper, -coach")
+    page.keyboard.press("Escape")
+    assert 0 < server.tree["football"].size < 80
+
     last = sizes()
-    for title in ("Ignored", "Moved", "Split", "Merged"):
+    for title in ("Changed the keywords", "Ignored", "Moved", "Split", "Merged"):
         page.keyboard.press("Control+z")
         expect(page.locator("#toasts")).to_contain_text(f"Undone: {title}")
     assert sizes() == first
     press(page, "History")
-    page.get_by_role("button", name="Ignored").click()
+    page.get_by_role("button", name="Changed the keywords").click()
     expect(page.get_by_role("treeitem", name="tennis")).to_have_count(0)
     assert sizes() == last
 

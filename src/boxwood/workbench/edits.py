@@ -88,7 +88,7 @@ def apply(work: Work, edit: Edit) -> dict[str, Any]:
 
 
 def _edited(filing: Filing, edit: Edit, seed: int) -> tuple[Model, str]:
-    model, corpus, topic = filing.model, filing.rows.corpus, edit.topic
+    model, trainer, topic = filing.model, filing.trainer, edit.topic
     name = _names([model.taxonomy[topic].name]) if topic else ""
     match edit.action:
         case "rename":
@@ -107,14 +107,14 @@ def _edited(filing: Filing, edit: Edit, seed: int) -> tuple[Model, str]:
             return revision.ignore(model, [topic]), f"Ignored {name}"
         case "add":
             return revision.add(
-                model, corpus, edit.name, edit.seeds, topic or None, seed
+                model, trainer, edit.name, edit.seeds, topic or None, seed
             ), f"Added {_names([edit.name])}"
         case "split":
-            return revision.split(model, corpus, topic, edit.count, seed), f"Split {name}"
+            return revision.split(model, trainer, topic, edit.count, seed), f"Split {name}"
         case "grow":
-            return revision.grow(model, corpus, edit.count, seed), ""
+            return revision.grow(model, trainer, edit.count, seed), ""
         case "keywords":
-            return revision.reseed(model, corpus, topic, edit.seeds), f"Changed the keywords of {name}"
+            return revision.reseed(model, trainer, topic, edit.seeds, seed), f"Changed the keywords of {name}"
     raise BoxwoodError(f"There is no edit called {edit.action!r}.")
 
 

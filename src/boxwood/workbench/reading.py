@@ -86,7 +86,7 @@ def tree(work: Work) -> dict[str, Any]:
         model, stamp = work.filing.model, {"version": work.history.current, "revision": work.revision}
     data = page_data(model, search=False)
     for described, topic in zip(data["topics"][1:], model.taxonomy, strict=True):
-        described["seeds"] = topic.seeds
+        described |= {"seeds": topic.seeds, "excluded": topic.excluded}
     return data | stamp | {"title": work.name}
 
 

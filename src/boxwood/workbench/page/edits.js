@@ -22,7 +22,7 @@ const keywordsField = (seeds = []) =>
   field(
     "Keywords",
     html("textarea", { name: "seeds", rows: 3, ...THEIRS }, seeds.join(", ")),
-    "Words and phrases that its texts use, with commas between them.",
+    "Words and phrases that its texts use, with commas between them. A minus, as in -refund, keeps out the texts that have that word.",
   );
 const countInput = (name, min) =>
   textInput(name, "", { type: "number", min, max: 100, placeholder: "Let the texts decide" });
@@ -63,7 +63,7 @@ const rename = (topic) =>
 const keywords = (topic) =>
   edit("keywords", topic, {
     title: ["Keywords of ", quoted(topic)],
-    build: () => keywordsField(topic.seeds),
+    build: () => keywordsField([...topic.seeds, ...topic.excluded.map((word) => `-${word}`)]),
     given: ({ seeds }) => ({ seeds: listed(seeds) }),
     confirm: "Learn",
     learns: true,
