@@ -37,8 +37,7 @@ class Labeller:
         if self.predict.multi:
             ours = ours.hstack(subject_columns(self.topics, found.ids, found.confidence))
         if self.explainer:
-            chosen = np.where(found.labelled, UNFILED, found.ids[:, 0])
-            ours = ours.with_columns(self.explainer.column(found.features, chosen))
+            ours = ours.with_columns(self.explainer.column(found.features, found.ids[:, 0]))
             if self.predict.multi:
                 ours = ours.with_columns(self._passages(batch, found))
         if self.marks_labels:
@@ -54,9 +53,7 @@ class Labeller:
         """For each row a line of `path: passage` for each topic that the model gave it."""
         assert found.subjects is not None
         ids, spans = found.subjects.ids, found.subjects.spans
-        kept = (
-            (ids[:, :, None] == found.ids[:, None]).any(axis=2) & (ids != UNFILED) & ~found.labelled[:, None]
-        )
+        kept = (ids[:, :, None] == found.ids[:, None]).any(axis=2)
         texts, lines = pl.lit(as_strings(batch.texts)), []
         for subject in range(ids.shape[1]):
             start, end = (pl.lit(pl.Series(bound)) for bound in spans[:, subject].T)

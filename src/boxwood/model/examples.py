@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Bools, Ints
+from boxwood.arrays import Bools
 from boxwood.corpus import Batch, Corpus, open_corpus, read_table
 from boxwood.corpus.columns import as_strings
 from boxwood.corpus.objects import as_frame
 from boxwood.errors import BoxwoodError
 from boxwood.model.label_cells import IDS, LabelReader, as_cells, as_written
 from boxwood.model.labels import KEY, Labels, text_keys
-from boxwood.model.scorer import UNFILED
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 
@@ -122,10 +121,6 @@ class Examples:
     def has_label(self, batch: Batch) -> Bools:
         """Which rows have a label, be it `(none)`."""
         return self.labels(batch)["topics"].is_not_null().to_numpy()
-
-    def ids(self, batch: Batch) -> Ints:
-        """Each row's first topic, or `UNFILED`."""
-        return self.labels(batch)["topics"].list.first().fill_null(UNFILED).to_numpy()
 
     def collect(self, corpus: Corpus) -> tuple[Batch, Labels]:
         """The distinct texts that have a label and are not blank, in the order of their keys, and the labels."""
