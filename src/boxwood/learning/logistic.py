@@ -10,6 +10,8 @@ from boxwood.model import Inputs
 from boxwood.parallel import each
 
 FOLDS, MOST_HELD_OUT = 4, 2000
+NOISE = 0.02
+"""The share of labels that a blend takes for slips, so that a few cannot flatten every score."""
 STEPS, HISTORY, PROGRESS = 60, 5, 1e-3
 """L-BFGS stops after so many steps, or at one that lowers the objective by less than this share."""
 
@@ -26,15 +28,15 @@ class Targets:
     def __getitem__(self, rows: Ints | Bools | slice) -> "Targets":
         return Targets(self.outputs[rows], self.weights[rows], self.exclusive)
 
-    def loss(self, scores: Floats) -> tuple[float, Floats]:
-        """The negative log likelihood, and its gradient in the scores."""
+    def loss(self, scores: Floats, noise: float = 0) -> tuple[float, Floats]:
+        """The negative log likelihood, and its gradient in the scores. A share `noise` of the labels is random."""
         weights = self.weights[:, None].astype(np.float32)
         if not self.exclusive:
             odds = np.exp(scores.clip(-30, 30))
             surprise = np.log1p(odds) - scores.clip(-30, 30) * self.outputs
             return float((weights * surprise).sum(dtype=float)), weights * (odds / (1 + odds) - self.outputs)
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
-        wanted = odds * self.outputs
+        wanted = odds * (self.outputs + np.float32(noise / scores.shape[1]))
         total, right = odds.sum(axis=1, keepdims=True), wanted.sum(axis=1, keepdims=True)
         surprise = (weights * np.log(total / right)).sum(dtype=float)
         return float(surprise), odds * (weights / total) - wanted * (weights / right)
@@ -108,7 +110,7 @@ def blend(parts: Sequence[Floats], targets: Targets, expected: Floats, variance:
     stacked = np.stack(parts, dtype=np.float32)
 
     def objective(change: Floats) -> tuple[float, Floats]:
-        value, slopes = targets.loss(np.tensordot(np.float32(expected) + change, stacked, 1))
+        value, slopes = targets.loss(np.tensordot(np.float32(expected) + change, stacked, 1), NOISE)
         return value + float(change @ change) / (2 * variance), np.tensordot(
             stacked, slopes, 2
         ) + change / variance

@@ -26,6 +26,8 @@ BALANCE = 0.4
 BLEND_VARIANCE = 0.03
 UNLABELLED_SHARE = 0.45
 """What the round of EM counts, beside the prior."""
+FEW = 10
+"""So many labels have half their say, so that one slip of a key does not move a whole topic."""
 FEWEST_TO_VALIDATE = 20
 
 
@@ -53,7 +55,8 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     targets = Targets(model.allowed[ids], weights * len(sets) / weights.sum())
     plain = Targets(targets.outputs, 1 / np.bincount(texts)[texts])
     scorer, inputs = model.scorer, model.scorer.space.inputs(examples)[texts]
-    variances = UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR
+    variances, say = UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR, len(sets) / (len(sets) + FEW)
+    variances = Prior(say * variances.terms, say * variances.vectors)
 
     # Names that say nothing, such as codes, must not have to be unlearned.
     trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), BLEND_VARIANCE)[0].clip(0, 1)
@@ -65,7 +68,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     unseen = kept * scores[held] + learned * changes
 
     beliefs = mixture.beliefs(kept * prior + learned * change)
-    prior += UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, plain) - prior)
+    prior += say * UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, plain) - prior)
     change = correction(inputs, targets, inputs @ prior, variances, start=change)
     scorer = replace(scorer, coefficients=kept * prior + learned * change, prior=scorer.coefficients)
 
