@@ -21,6 +21,7 @@ from boxwood.josh.space import placed, projection
 from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
 from boxwood.learning.categories import Categories, wording
+from boxwood.learning.multilabel import with_names
 from boxwood.learning.trainer import Trainer, head, with_keys
 from boxwood.learning.training_set import check_enough, training_set
 from boxwood.model import UNFILED, Labels, Model, Space, Sphere, Tally
@@ -109,6 +110,7 @@ def mine(
             asdict(settings) | {"encoder": pretrained and pretrained.name},
             embedding.losses,
         )
+        model = with_names(model, data.features)
         model = Trainer(model, seen, data.features).taught(labels, labelled)
         # The earlier model's choices reached this one's prior, and it had seen its own labels.
         model = replace(model, accuracy=None) if start and start.labels else model

@@ -4,16 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from boxwood.arrays import Floats, softmax
-from boxwood.model import Features, Scorer, Space
+from boxwood.arrays import Floats, Ints, softmax
+from boxwood.model import Features, Inputs, Scorer, Space
 from boxwood.model.features import tf_idf
+from boxwood.model.fingerprints import text_hashes
+from boxwood.model.scorer import leads_of
 from boxwood.numeric.sparse import product, transposed_product
 
 RIDGE, STEPS = 0.3, 12
 HELD_OUT = 2000
 """Texts that choose the margin. A corpus with fewer is quick to encode whole."""
-TOLERANCE = 0.004
-"""The accuracy that estimates may be expected to cost."""
+TOLERANCE = 0.007
+"""The accuracy that estimates may be expected to cost on new texts. On the training texts they cost none."""
+LEAST_MARGIN = 0.3
+"""Even where no estimate goes wrong, a text with one vague word needs the encoder."""
 
 
 def estimator_for(features: Features, idf: Floats) -> Floats:
@@ -34,29 +38,32 @@ def estimator_for(features: Features, idf: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class HeldOut:
-    """Some texts, encoded, and as an estimator that has not seen them gives them."""
+class Estimates:
+    """The training texts' inputs, as the encoder gives them and as their terms do."""
 
-    exact: Features
-    estimated: Features
+    hashes: Ints
+    exact: Inputs
+    estimated: Inputs
+    """Those of the first texts come again at the end, from an estimator that has not seen them."""
 
     @classmethod
-    def of(cls, features: Features, space: Space) -> "HeldOut | None":
-        if space.estimator is None or (rows := np.flatnonzero(features.known)).size < HELD_OUT:
+    def of(cls, features: Features, exact: Inputs, space: Space) -> "Estimates | None":
+        """`exact` has the inputs of the features, which are all known."""
+        if space.estimator is None or features.texts is None or len(features) < HELD_OUT:
             return None
-        held, rest = np.split(rows, [min(HELD_OUT, len(rows) // 5)])
-        without = replace(space, estimator=estimator_for(features[rest], space.idf))
-        return cls(features[held], without.estimated(features.counts[held]))
+        held = min(HELD_OUT, len(features) // 5)
+        without = replace(space, estimator=estimator_for(features[held:], space.idf))
+        both = Features.joined([space.estimated(features.counts), without.estimated(features.counts[:held])])
+        return cls(text_hashes(features.texts), exact, space.inputs(both))
 
     def with_margin(self, scorer: Scorer) -> Scorer:
         """The scorer with the least margin at which, by its own probabilities, it loses at most `TOLERANCE`."""
-        probabilities, guesses = (
-            softmax(scorer.scores(self.exact)),
-            scorer.scores(self.estimated).argmax(axis=1),
-        )
-        losses = probabilities.max(axis=1) - probabilities[np.arange(len(guesses)), guesses]
-        leads = scorer.leads(self.estimated)
-        order = np.argsort(-leads, kind="stable")
-        spared = np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order))
-        # Even where no estimate goes wrong here, a text with one vague word needs the encoder.
-        return replace(scorer, margin=round(max(float(leads[order[min(spared, len(order) - 1)]]), 0.5), 3))
+        exact, scores, seen = self.exact @ scorer.coefficients, self.estimated @ scorer.coefficients, len(self.exact)
+        guesses, leads = scores.argmax(axis=1), leads_of(scores, self.estimated.terms)
+        probabilities = softmax(exact[: len(scores) - seen])
+        losses = probabilities.max(axis=1) - probabilities[np.arange(len(probabilities)), guesses[seen:]]
+        order = np.argsort(-leads[seen:], kind="stable")
+        spared = min(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order)), len(order) - 1)
+        margin = round(max(float(leads[seen + order[spared]]), LEAST_MARGIN), 3)
+        misleading = (guesses[:seen] != exact.argmax(axis=1)) & (leads[:seen] > margin - 0.01)
+        return replace(scorer, margin=margin, misleading=np.sort(self.hashes[misleading]))

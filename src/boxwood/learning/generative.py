@@ -47,7 +47,7 @@ class Tuning:
 
 
 ENCODED = Tuning(0.45, 34, 11, 0, 1, 23, 44, 2.4, 0, 5)
-UNENCODED = Tuning(1.2, 20, 3, 5, 0.15, 115, 11.5, 1.3, 0.85, 3.3)
+UNENCODED = Tuning(1.2, 20, 3, 5, 0.15, 115, 11.5, 1.6, 0.85, 2.4)
 
 
 def tuning_for(space: Space) -> Tuning:

@@ -11,6 +11,9 @@ from boxwood.learning.logistic import Prior, Targets, blend, correction, held_ou
 from boxwood.model import Features, Model
 from boxwood.model.subjects import WEIGHTS, Passages, evidence, log_odds
 
+COSINE, KEYWORDS, RIDGE = 4, 2, 3
+TYPICAL, LEEWAY = 0.75, 0.375
+"""See `with_names`."""
 PRIOR = Prior(terms=8, vectors=15)
 BLEND_VARIANCE = 0.05
 OFFSET = -1.0
@@ -18,6 +21,28 @@ OFFSET = -1.0
 THRESHOLDS = (-1.4, -0.3)
 """The range of log odds within which each topic's threshold makes its count the expected one."""
 COUNTED = 3000
+
+
+def with_names(model: Model, sample: Features) -> Model:
+    """The model with what a vector says of each name, from a scorer that has just the names' directions.
+
+    That is its cosine to the name, and a ridge regression of whether its text holds a keyword. The bias is such
+    that the best topic of the median text passes, with something to spare.
+    """
+    if model.scorer.names is None:
+        return model
+    directions, sample = model.scorer.names[:-1], sample[np.flatnonzero(sample.known)[:10_000]]
+    vectors, keywords = model.scorer.space.inputs(sample).vectors, model.keywords
+    held = (keywords.seeds(sample.counts) | keywords.names(sample.counts)).astype(np.float32)
+    centred = vectors - vectors.mean(axis=0)
+    slopes = np.linalg.solve(centred.T @ centred + RIDGE * np.eye(centred.shape[1]), centred.T @ held)
+    bias = KEYWORDS * (held.mean(axis=0) - vectors.mean(axis=0) @ slopes)
+    names = np.vstack([COSINE * directions + KEYWORDS * slopes, bias], dtype=np.float32)
+    model, few = replace(model, scorer=replace(model.scorer, names=names)), sample[:500]
+    kinds = evidence(model, few, Passages.of(model, pl.Series(few.texts)), np.zeros((len(few), len(bias))))
+    names[-1] += LEEWAY - TYPICAL * np.median(np.tensordot(WEIGHTS, kinds, 1).max(axis=1))
+    names[:, ~directions.any(axis=0)] = 0
+    return model
 
 
 def with_subjects(

@@ -11,8 +11,8 @@ from boxwood.numeric.kmeans import kmeans
 
 POOL = 15
 """The pool has this many times the texts that are asked for, or a third of all."""
-COMMON = 0.005
-"""A kind of non-answer is asked about, once, if it is this share of the rows. It may mean something."""
+COMMON, WORDINGS = 0.005, 3
+"""A kind of non-answer that is this share of the rows may mean something, so a few of its wordings are asked."""
 
 
 def uncertainty(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
@@ -43,7 +43,7 @@ def spread(model: Model, pool: Features, n: int) -> Ints:
 
 
 def open_non_answers(model: Model, texts: pl.Series, copies: Ints, total: int) -> Ints:
-    """Among texts with nothing to go on, the commonest wording of each common kind that no label has settled."""
+    """Among texts with nothing to go on, the commonest wordings of each common kind that no label has settled."""
     kinds = pl.Series([non_answer_key(text) for text in texts.fill_null("")], dtype=pl.String)
     rows = pl.DataFrame({"kind": kinds, "copies": copies}).with_row_index().drop_nulls()
     return (
@@ -52,7 +52,7 @@ def open_non_answers(model: Model, texts: pl.Series, copies: Ints, total: int) -
             pl.col("copies").sum().over("kind") >= max(COMMON * total, 2),
         )
         .sort("copies", descending=True, maintain_order=True)
-        .unique("kind", keep="first", maintain_order=True)["index"]
+        .filter(pl.int_range(pl.len()).over("kind") < WORDINGS)["index"]
         .to_numpy()
         .astype(int)
     )

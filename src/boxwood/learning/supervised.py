@@ -20,10 +20,10 @@ from boxwood.model import UNFILED, Features, Inputs, Labels, Model
 from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
-ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=15), Prior(terms=25, vectors=3)
-BALANCE = 0.4
+ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=8, vectors=20), Prior(terms=25, vectors=3)
+BALANCE = 0.6
 """A label counts by this negative power of its topic's labels, so that a small topic is not given up."""
-BLEND_VARIANCE = 0.03
+BLEND_VARIANCE = 0.015
 UNLABELLED_SHARE = 0.45
 """What the round of EM counts, beside the prior."""
 FEW = 10
@@ -59,7 +59,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     variances = Prior(say * variances.terms, say * variances.vectors)
 
     # Names that say nothing, such as codes, must not have to be unlearned.
-    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), BLEND_VARIANCE)[0].clip(0, 1)
+    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), BLEND_VARIANCE)[0].clip(0, 2)
     prior = trust * scorer.coefficients
     scores = inputs @ prior
     change = correction(inputs, targets, scores, variances)

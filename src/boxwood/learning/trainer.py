@@ -13,7 +13,7 @@ from boxwood.arrays import Floats, unit
 from boxwood.corpus import Batch, Corpus, Sample
 from boxwood.corpus.columns import as_strings
 from boxwood.learning import queries
-from boxwood.learning.distillation import HeldOut
+from boxwood.learning.distillation import Estimates
 from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.supervised import teach
 from boxwood.learning.training_set import affordable
@@ -115,7 +115,7 @@ class Trainer:
                 self.model, labels, examples[np.argsort(examples.keys)], self.features, self._mixture
             )
             return (
-                replace(model, scorer=self._held_out.with_margin(model.scorer)) if self._held_out else model
+                replace(model, scorer=self._estimates.with_margin(model.scorer)) if self._estimates else model
             )
 
     def fit(self, labels: Labels, labelled: Batch | None = None) -> Model:
@@ -203,9 +203,8 @@ class Trainer:
         return self._cache["mixture"]
 
     @property
-    def _held_out(self) -> HeldOut | None:
-        if "held out" not in self._cache:
-            self._cache["held out"] = (
-                HeldOut.of(self.features, self.model.scorer.space) if self.model.encoder else None
-            )
-        return self._cache["held out"]
+    def _estimates(self) -> Estimates | None:
+        if "estimates" not in self._cache and self.model.encoder:
+            known = self.features[self.features.known]
+            self._cache["estimates"] = Estimates.of(known, self._mixture.inputs, self.model.scorer.space)
+        return self._cache.get("estimates")

@@ -60,11 +60,8 @@ class Model:
         embeddings = batch.embeddings
         if embeddings is None and self.encoder:
             if not exact and self.scorer.margin is not None:
-                estimates = space.estimated(counts)
-                close, found = (
-                    self.scorer.leads(estimates) < self.scorer.margin,
-                    np.asarray(estimates.embeddings),
-                )
+                estimates = space.estimated(counts, batch.texts)
+                close, found = self.scorer.close_calls(estimates), np.asarray(estimates.embeddings)
                 found[close] = space.centred(self.encoder.embed(batch.texts.filter(close)))
                 return Features(counts, found, batch.texts)
             embeddings = self.encoder.embed(batch.texts)
@@ -79,8 +76,8 @@ class Model:
         """What `features` gives for these texts, without encoding them again."""
         if self.scorer.margin is None or exact.embeddings is None:
             return exact
-        estimates = self.scorer.space.estimated(exact.counts)
-        close = self.scorer.leads(estimates)[:, None] < self.scorer.margin
+        estimates = self.scorer.space.estimated(exact.counts, exact.texts)
+        close = self.scorer.close_calls(estimates)[:, None]
         return replace(exact, embeddings=np.where(close, exact.embeddings, np.asarray(estimates.embeddings)))
 
     @cached_property

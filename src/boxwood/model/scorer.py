@@ -5,14 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints
 from boxwood.model.features import Features, Inputs, Space
+from boxwood.model.fingerprints import text_hashes
 from boxwood.parallel import each
 
 UNFILED = 0
 """The target of an output whose documents get no topic. No topic has this id."""
 BLOCK = 2048
+
+
+def leads_of(scores: Floats, terms: csr_array) -> Floats:
+    """By how much each document's best output beats the next. 0 for one without terms."""
+    second, first = np.partition(np.pad(scores, ((0, 0), (1, 0)), constant_values=-1e9), -2, axis=1)[:, -2:].T
+    return (first - second) * (np.diff(terms.indptr) > 0)
 
 
 @dataclass(frozen=True)
@@ -30,11 +38,13 @@ class Scorer:
     prior: Floats | None = None
     """The coefficients before any label, if there are labels. Learning starts from these each time."""
     names: Floats | None = None
-    """Dimensions × outputs: the direction of each name that the user gave."""
+    """(Dimensions, then 1) × outputs: what a vector says of each name that the user gave, or zeros."""
     subjects: Floats | None = None
     """(Inputs, then each kind of evidence, then a threshold) × outputs, if labels taught several topics a text."""
     margin: float | None = None
     """A text is encoded only if its best output leads by less on its estimated embedding. `None` encodes all."""
+    misleading: Ints | None = None
+    """The hashes of the training texts that are encoded all the same, since their estimates give other labels."""
 
     @classmethod
     def on_terms(cls, targets: Ints, idf: Floats, weights: Floats, bias: Floats) -> "Scorer":
@@ -69,11 +79,12 @@ class Scorer:
 
         return np.concatenate(each(score, len(features), BLOCK) or [score(slice(0))])
 
-    def leads(self, features: Features) -> Floats:
-        """By how much each document's best output beats the next. 0 for one without terms."""
-        scores = np.pad(self.scores(features), ((0, 0), (1, 0)), constant_values=-1e9)
-        second, first = np.partition(scores, -2, axis=1)[:, -2:].T
-        return (first - second) * (np.diff(features.counts.indptr) > 0)
+    def close_calls(self, estimated: Features) -> Bools:
+        """Which texts to encode."""
+        close = leads_of(self.scores(estimated), estimated.counts) < (np.inf if self.margin is None else self.margin)
+        if self.misleading is None or estimated.texts is None:
+            return close
+        return close | np.isin(text_hashes(estimated.texts), self.misleading)
 
     def select(self, outputs: Ints | Bools) -> "Scorer":
         """The scorer with only these outputs."""

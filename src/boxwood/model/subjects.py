@@ -1,7 +1,8 @@
 """Every subject of a text, or none: each topic is decided on its own, from the text and its passages.
 
-A topic's log odds are a weighted sum of kinds of `Evidence`. Labels with several topics a text tune the weights
-and add a linear term (`learning/multilabel.py`).
+A topic's log odds are a weighted sum of kinds of `evidence`. Labels with several topics a text tune the weights
+and add a linear term (`learning/multilabel.py`). Where there is no name to go by, or each label is one topic, a
+topic is a subject if it is likelier than not in the whole text or in a passage.
 """
 
 from dataclasses import dataclass
@@ -21,10 +22,10 @@ BREAK = r"[.!?;,:]+\s+|[。！？；，\n]+\s*|\s+(?i:and|but|although|however|u
 """What stands between clauses."""
 SHORT = 400
 """A longer text, in characters, has passages of several clauses, and a single keyword says less about it."""
-WEIGHTS = np.array([3, 1, 0.4, 4, 0, -1], np.float32)
-"""Before any label, those of: a seed, the name, the best passage, the name's cosine, the whole text, and 1."""
-SURE = 0.6
-"""Before any label, a topic that has this probability in the whole text or in a passage is a subject."""
+WEIGHTS = np.array([3, 0.5, 0.3, 1, 0, 0], np.float32)
+"""Before any label, those of: a seed, the name, the best passage, `Scorer.names`, the whole text, and 1."""
+SURE = 0.98
+"""A named topic that has this probability in the whole text or in a passage is a subject, whatever else is known."""
 FLOOR = 0.01
 
 
@@ -98,8 +99,8 @@ def evidence(model: Model, features: Features, passages: Passages, whole: Floats
         brevity * seeds,
         brevity * (keywords.names(features.counts) & ~seeds),
         np.log(in_passage + FLOOR),
-        np.zeros_like(whole) if scorer.names is None else vectors @ scorer.names,
-        np.log((whole + FLOOR / 10) / (1 + FLOOR - whole)),
+        np.zeros_like(whole) if scorer.names is None else vectors @ scorer.names[:-1] + scorer.names[-1],
+        _logit(whole),
         np.ones_like(whole),
     ]
 
@@ -109,15 +110,21 @@ def log_odds(model: Model, features: Features, passages: Passages) -> tuple[Floa
     scorer, whole = model.scorer, softmax(model.scorer.scores(features))
     kinds = evidence(model, features, passages, whole)
     if scorer.subjects is None:
-        odds = sum(weight * kind for weight, kind in zip(WEIGHTS, kinds, strict=True))
         likeliest = np.maximum(whole, passages.best(passages.probabilities(model, scorer.coefficients)))
-        odds = np.maximum(odds, np.log(likeliest / (1 + FLOOR - likeliest) * (1 - SURE) / SURE + 1e-9))
+        odds = _logit(likeliest) + WEIGHTS[0] * kinds[0]
+        if scorer.names is not None and scorer.prior is None:
+            by_name = np.maximum(np.tensordot(WEIGHTS, kinds, 1), _logit(likeliest) - _logit(np.array(SURE)))
+            odds = np.where(scorer.names.any(axis=0), by_name, odds)
         thresholds = np.zeros(len(scorer.targets))
     else:
         linear, weights, thresholds = np.split(scorer.subjects, [len(scorer.coefficients), -1])
         odds = scorer.scores(features, linear) + sum(w * kind for w, kind in zip(weights, kinds, strict=True))
     odds -= BARRED * (model.keywords.excluded(features.counts) | ~features.known[:, None])
     return odds, odds - thresholds
+
+
+def _logit(probabilities: Floats) -> Floats:
+    return np.log((probabilities + FLOOR / 10) / (1 + FLOOR / 10 - probabilities))
 
 
 def find_subjects(model: Model, batch: Batch) -> Subjects:
