@@ -49,7 +49,12 @@ def self_trained_scorer(
         coefficients = earlier.enforced(data.inputs, coefficients, mixture.tuning.temperature, live)
     else:
         coefficients = np.ascontiguousarray(coefficients[:, live])
-    return Scorer(data.space, categories.ids[live], coefficients, names=np.pad(names.directions[:, live], ((0, 1), (0, 0))))
+    return Scorer(
+        data.space,
+        categories.ids[live],
+        coefficients,
+        names=np.pad(names.directions[:, live], ((0, 1), (0, 0))),
+    )
 
 
 def _able(categories: Categories, has_clue: Bools, is_new: Bools) -> Bools:

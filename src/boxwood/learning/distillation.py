@@ -44,7 +44,8 @@ class Estimates:
     hashes: Ints
     exact: Inputs
     estimated: Inputs
-    """Those of the first texts come again at the end, from an estimator that has not seen them."""
+    unseen: Inputs
+    """Those of the first texts, from an estimator that has not seen them."""
 
     @classmethod
     def of(cls, features: Features, exact: Inputs, space: Space) -> "Estimates | None":
@@ -53,17 +54,19 @@ class Estimates:
             return None
         held = min(HELD_OUT, len(features) // 5)
         without = replace(space, estimator=estimator_for(features[held:], space.idf))
-        both = Features.joined([space.estimated(features.counts), without.estimated(features.counts[:held])])
-        return cls(text_hashes(features.texts), exact, space.inputs(both))
+        estimated, unseen = space.estimated(features.counts), without.estimated(features.counts[:held])
+        return cls(text_hashes(features.texts), exact, space.inputs(estimated), space.inputs(unseen))
 
     def with_margin(self, scorer: Scorer) -> Scorer:
         """The scorer with the least margin at which, by its own probabilities, it loses at most `TOLERANCE`."""
-        exact, scores, seen = self.exact @ scorer.coefficients, self.estimated @ scorer.coefficients, len(self.exact)
-        guesses, leads = scores.argmax(axis=1), leads_of(scores, self.estimated.terms)
-        probabilities = softmax(exact[: len(scores) - seen])
-        losses = probabilities.max(axis=1) - probabilities[np.arange(len(probabilities)), guesses[seen:]]
-        order = np.argsort(-leads[seen:], kind="stable")
+        exact, guessed, unseen = (
+            inputs @ scorer.coefficients for inputs in (self.exact, self.estimated, self.unseen)
+        )
+        probabilities, leads = softmax(exact[: len(unseen)]), leads_of(unseen, self.unseen.terms)
+        losses = probabilities.max(axis=1) - probabilities[np.arange(len(unseen)), unseen.argmax(axis=1)]
+        order = np.argsort(-leads, kind="stable")
         spared = min(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order)), len(order) - 1)
-        margin = round(max(float(leads[seen + order[spared]]), LEAST_MARGIN), 3)
-        misleading = (guesses[:seen] != exact.argmax(axis=1)) & (leads[:seen] > margin - 0.01)
+        margin = round(max(float(leads[order[spared]]), LEAST_MARGIN), 3)
+        passing = leads_of(guessed, self.estimated.terms) > margin - 0.01
+        misleading = passing & (guessed.argmax(axis=1) != exact.argmax(axis=1))
         return replace(scorer, margin=margin, misleading=np.sort(self.hashes[misleading]))

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
-from boxwood.arrays import Floats, Ints, softmax
+from boxwood.arrays import Floats, Ints
 from boxwood.learning.logistic import Prior, Targets, blend, correction, held_out
 from boxwood.model import Features, Model
-from boxwood.model.subjects import WEIGHTS, Passages, evidence, log_odds
+from boxwood.model.subjects import WEIGHTS, Evidence
 
 COSINE, KEYWORDS, RIDGE = 4, 2, 3
 TYPICAL, LEEWAY = 0.75, 0.375
 """See `with_names`."""
-PRIOR = Prior(terms=8, vectors=15)
+PRIOR = Prior(terms=7, vectors=18)
 BLEND_VARIANCE = 0.05
 OFFSET = -1.0
 """Before any label the log odds are judged against 0, which is where a topic is about this likely."""
-THRESHOLDS = (-1.4, -0.3)
+THRESHOLDS = (-1.2, -0.5)
 """The range of log odds within which each topic's threshold makes its count the expected one."""
 COUNTED = 3000
 
@@ -39,7 +38,7 @@ def with_names(model: Model, sample: Features) -> Model:
     bias = KEYWORDS * (held.mean(axis=0) - vectors.mean(axis=0) @ slopes)
     names = np.vstack([COSINE * directions + KEYWORDS * slopes, bias], dtype=np.float32)
     model, few = replace(model, scorer=replace(model.scorer, names=names)), sample[:500]
-    kinds = evidence(model, few, Passages.of(model, pl.Series(few.texts)), np.zeros((len(few), len(bias))))
+    kinds = Evidence(model, few).kinds()
     names[-1] += LEEWAY - TYPICAL * np.median(np.tensordot(WEIGHTS, kinds, 1).max(axis=1))
     names[:, ~directions.any(axis=0)] = 0
     return model
@@ -57,9 +56,9 @@ def with_subjects(
     scorer, outputs = model.scorer, len(model.scorer.targets)
     wanted = np.array([model.allowed[list(ids)].any(axis=0) for ids in sets])
     targets, inputs = Targets(wanted, np.ones(len(sets)), exclusive=False), scorer.space.inputs(examples)
-    whole = softmax(inputs @ scorer.coefficients)
-    whole[validated] = unseen
-    kinds = evidence(model, examples, Passages.of(model, pl.Series(examples.texts)), whole)
+    evidence = Evidence(model, examples)
+    evidence.whole[validated] = unseen
+    kinds = evidence.kinds()
 
     # The whole text's probabilities have seen the labels, so they join only in the last blend.
     weights = WEIGHTS + np.float32(OFFSET) * (np.arange(len(WEIGHTS)) == len(WEIGHTS) - 1)
@@ -80,9 +79,7 @@ def with_subjects(
     subjects = np.vstack([learned * change, np.outer([*weights, 0], np.ones(outputs))], dtype=np.float32)
     model = replace(model, scorer=replace(scorer, subjects=subjects))
     sample = sample[np.flatnonzero(sample.known)[:COUNTED]]
-    odds = -np.sort(-log_odds(model, sample, Passages.of(model, pl.Series(sample.texts)))[0], axis=0).clip(
-        -30, 30
-    )
+    odds = -np.sort(-Evidence(model, sample).log_odds()[0], axis=0).clip(-30, 30)
     expected = np.rint((1 / (1 + np.exp(-odds))).sum(axis=0)).astype(int).clip(max=len(odds) - 1)
     subjects[-1] = odds[expected, np.arange(outputs)].clip(*THRESHOLDS)
     return model

@@ -55,7 +55,10 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     targets = Targets(model.allowed[ids], weights * len(sets) / weights.sum())
     plain = Targets(targets.outputs, 1 / np.bincount(texts)[texts])
     scorer, inputs = model.scorer, model.scorer.space.inputs(examples)[texts]
-    variances, say = UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR, len(sets) / (len(sets) + FEW)
+    variances, say = (
+        UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR,
+        len(sets) / (len(sets) + FEW),
+    )
     variances = Prior(say * variances.terms, say * variances.vectors)
 
     # Names that say nothing, such as codes, must not have to be unlearned.
@@ -102,7 +105,8 @@ def _with_outputs(model: Model, shown: set[int], sample: Inputs) -> Model:
     used = {
         id for labels in (model.labels, model.non_answers) for ids in labels.topics.values() for id in ids
     }
-    refined = {above.id for id in used for above in tree.lineage(id)[:-1]}
+    # The labels of a leaf that was split since do not mean "stops here".
+    refined = {topic.parent for id in used for topic in tree.lineage(id) if topic.named_by_user}
     wanted = {id for id in used if id in refined or not model.allowed[id].any()} | (shown & {UNFILED})
     missing: Ints = np.array(sorted(wanted - set(scorer.targets.tolist())), int)
     if not len(missing):

@@ -19,6 +19,7 @@ from boxwood.learning.supervised import teach
 from boxwood.learning.training_set import affordable
 from boxwood.model import Features, Labels, Model, Tally
 from boxwood.model.examples import joined
+from boxwood.model.fingerprints import Fingerprints, text_hashes
 from boxwood.model.labels import text_keys
 from boxwood.model.subjects import Subjects, subjects_of
 from boxwood.model.terms import with_terms
@@ -183,6 +184,8 @@ class Trainer:
                 {id: {"estimated": not sample.complete} for id in model.taxonomy.ids}
             )
             model = replace(model, taxonomy=tree)
+            if sample.total != model.tally.total:
+                model = replace(model, fingerprints=Fingerprints.of(text_hashes(sample.texts)))
             model = model.with_tally(replace(tally, blank=sample.total - int(tally.documents.sum())))
             before = {topic.id: topic.size for topic in self.model.taxonomy}
             changed = [t.id for t in model.taxonomy if abs(t.size - before.get(t.id, 0)) > 0.05 * t.size]

@@ -68,20 +68,21 @@ class Scorer:
     def untaught(self) -> Floats:
         return self.coefficients if self.prior is None else self.prior
 
-    def scores(self, features: Features, coefficients: Floats | None = None) -> Floats:
+    def inputs(self, features: Features) -> Inputs:
+        """In double precision, so that the size of a batch, which picks BLAS's routine, tips no label."""
+        inputs = self.space.inputs(features)
+        return Inputs(inputs.terms, inputs.vectors.astype(np.float64))
+
+    def scores(self, features: Features) -> Floats:
         """Documents × outputs."""
-
-        def score(rows: slice) -> Floats:
-            inputs = self.space.inputs(features[rows])
-            # In double precision, so that the size of a batch, which picks BLAS's routine, tips no label.
-            exact = Inputs(inputs.terms, inputs.vectors.astype(np.float64))
-            return exact @ (self.coefficients if coefficients is None else coefficients)
-
-        return np.concatenate(each(score, len(features), BLOCK) or [score(slice(0))])
+        parts = each(lambda rows: self.inputs(features[rows]) @ self.coefficients, len(features), BLOCK)
+        return np.concatenate([np.zeros((0, len(self.targets)), np.float32), *parts])
 
     def close_calls(self, estimated: Features) -> Bools:
         """Which texts to encode."""
-        close = leads_of(self.scores(estimated), estimated.counts) < (np.inf if self.margin is None else self.margin)
+        close = leads_of(self.scores(estimated), estimated.counts) < (
+            np.inf if self.margin is None else self.margin
+        )
         if self.misleading is None or estimated.texts is None:
             return close
         return close | np.isin(text_hashes(estimated.texts), self.misleading)

@@ -1,6 +1,6 @@
 """Every subject of a text, or none: each topic is decided on its own, from the text and its passages.
 
-A topic's log odds are a weighted sum of kinds of `evidence`. Labels with several topics a text tune the weights
+A topic's log odds are a weighted sum of kinds of `Evidence`. Labels with several topics a text tune the weights
 and add a linear term (`learning/multilabel.py`). Where there is no name to go by, or each label is one topic, a
 topic is a subject if it is likelier than not in the whole text or in a passage.
 """
@@ -8,20 +8,14 @@ topic is a subject if it is likelier than not in the whole text or in a passage.
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from boxwood.arrays import Bools, Floats, Ints, softmax, unit
-from boxwood.corpus import Batch
-from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Features
 from boxwood.model.model import BARRED, Model
+from boxwood.model.passages import SHORT, Passages
 from boxwood.model.scorer import UNFILED
 from boxwood.parallel import each
 
-BREAK = r"[.!?;,:]+\s+|[。！？；，\n]+\s*|\s+(?i:and|but|although|however|und|aber|et|mais|pero|и|но)\s+"
-"""What stands between clauses."""
-SHORT = 400
-"""A longer text, in characters, has passages of several clauses, and a single keyword says less about it."""
 WEIGHTS = np.array([3, 0.5, 0.3, 1, 0, 0], np.float32)
 """Before any label, those of: a seed, the name, the best passage, `Scorer.names`, the whole text, and 1."""
 SURE = 0.98
@@ -40,95 +34,59 @@ class Subjects:
     features: Features
 
 
-@dataclass(frozen=True)
-class Passages:
-    rows: Ints
-    """The text that each is in. Every text has at least one."""
-    spans: Ints
-    features: Features
+class Evidence:
+    """What some texts and their passages say of each output, as documents × outputs."""
 
-    @classmethod
-    def of(cls, model: Model, texts: pl.Series) -> "Passages":
-        """The texts' clauses. Their embeddings are estimated, so the encoder reads each text only once."""
-        texts = as_strings(texts).cast(pl.String).fill_null("")
-        marked = (
-            texts.str.replace_all("\0", " ", literal=True).str.replace_all(BREAK, "\0${0}\0").str.split("\0")
+    def __init__(self, model: Model, features: Features) -> None:
+        self.model, self.features, self.inputs = model, features, model.scorer.inputs(features)
+        self.passages = passages = Passages.of(model.tokenizer, features)
+        # Their embeddings are estimated, so that the encoder reads each text only once.
+        estimated = model.scorer.space.estimated(passages.counts).embeddings
+        self._parts = model.scorer.inputs(
+            Features(passages.counts, None if estimated is None else unit(estimated))
         )
-        pieces = pl.DataFrame({"piece": marked, "size": texts.str.len_chars()}).with_row_index("row")
-        length, size = pl.col("piece").str.len_chars(), pl.col("size")
-        grouped = (
-            pieces.explode("piece")
-            .with_columns(end=length.cum_sum().over("row"), place=pl.int_range(pl.len()).over("row"))
-            .filter(pl.col("place") % 2 == 0, (length > 0) | (pl.col("place") == 0))
-            .with_columns(start=pl.col("end") - length)
-            .group_by(
-                "row",
-                part=pl.col("start") // pl.when(size > SHORT).then(10 * size.sqrt()).otherwise(1),
-                maintain_order=True,
+        self.in_passages = self._in_passages(model.scorer.coefficients)
+        self.whole = softmax(self.inputs @ model.scorer.coefficients)
+
+    def kinds(self) -> list[Floats]:
+        """One for each of the `WEIGHTS`."""
+        scorer, keywords, best = self.model.scorer, self.model.keywords, self.passages.best
+        brevity = np.sqrt(SHORT / best(self.passages.spans[:, 1:]).clip(SHORT))
+        seeds, names = keywords.seeds(self.features.counts), scorer.names
+        # The prior has seen no label, so its evidence is as good on the labelled texts as on any.
+        untaught = self.in_passages if scorer.prior is None else self._in_passages(scorer.prior)
+        return [
+            brevity * seeds,
+            brevity * (keywords.names(self.features.counts) & ~seeds),
+            np.log(best(untaught) + FLOOR),
+            np.zeros_like(self.whole) if names is None else self.inputs.vectors @ names[:-1] + names[-1],
+            logit(self.whole),
+            np.ones_like(self.whole),
+        ]
+
+    def log_odds(self) -> tuple[Floats, Floats]:
+        """Those of each output, and by how much they pass its threshold."""
+        scorer, kinds, thresholds = self.model.scorer, self.kinds(), np.zeros(1)
+        if scorer.subjects is not None:
+            linear, weights, thresholds = np.split(scorer.subjects, [self.inputs.width, -1])
+            odds = self.inputs @ linear + sum(
+                weight * kind for weight, kind in zip(weights, kinds, strict=True)
             )
-            .agg(pl.col("start").min(), pl.col("end").max())
-        )
-        rows = grouped["row"].to_numpy().astype(int)
-        cut = grouped.select(
-            pl.lit(texts[rows]).str.slice("start", pl.col("end") - pl.col("start"))
-        ).to_series()
-        features = model.scorer.space.estimated(model.tokenizer.encode(cut).counts())
-        if features.embeddings is not None:
-            features = Features(features.counts, unit(features.embeddings))
-        return cls(rows, grouped.select("start", "end").to_numpy().astype(int), features)
+        else:
+            likeliest = logit(np.maximum(self.whole, self.passages.best(self.in_passages)))
+            odds = likeliest + WEIGHTS[0] * kinds[0]
+            if scorer.names is not None and scorer.prior is None:
+                by_name = np.maximum(np.tensordot(WEIGHTS, kinds, 1), likeliest - logit(np.array(SURE)))
+                odds = np.where(scorer.names.any(axis=0), by_name, odds)
+        odds -= BARRED * (self.model.keywords.excluded(self.features.counts) | ~self.features.known[:, None])
+        return odds, odds - thresholds
 
-    def probabilities(self, model: Model, coefficients: Floats) -> Floats:
-        """Passages × outputs."""
-        has_terms = np.diff(self.features.counts.indptr)[:, None] > 0
-        return softmax(model.scorer.scores(self.features, coefficients)) * has_terms
-
-    def best(self, values: Floats) -> Floats:
-        """Documents × outputs: the highest of each text's passages."""
-        return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.rows, prepend=-1)))
+    def _in_passages(self, coefficients: Floats) -> Floats:
+        return softmax(self._parts @ coefficients) * (np.diff(self.passages.counts.indptr)[:, None] > 0)
 
 
-def evidence(model: Model, features: Features, passages: Passages, whole: Floats) -> list[Floats]:
-    """Documents × outputs, for each of the `WEIGHTS`. `whole` has the probabilities of one topic a text."""
-    scorer, keywords = model.scorer, model.keywords
-    brevity = np.sqrt(SHORT / passages.best(passages.spans[:, 1:]).clip(SHORT))
-    seeds = keywords.seeds(features.counts)
-    # The prior has seen no label, so its evidence is as good on the labelled texts as on any.
-    in_passage = passages.best(passages.probabilities(model, scorer.untaught))
-    vectors = scorer.space.inputs(features).vectors.astype(np.float64)
-    return [
-        brevity * seeds,
-        brevity * (keywords.names(features.counts) & ~seeds),
-        np.log(in_passage + FLOOR),
-        np.zeros_like(whole) if scorer.names is None else vectors @ scorer.names[:-1] + scorer.names[-1],
-        _logit(whole),
-        np.ones_like(whole),
-    ]
-
-
-def log_odds(model: Model, features: Features, passages: Passages) -> tuple[Floats, Floats]:
-    """Documents × outputs: the log odds of each, and by how much they pass its threshold."""
-    scorer, whole = model.scorer, softmax(model.scorer.scores(features))
-    kinds = evidence(model, features, passages, whole)
-    if scorer.subjects is None:
-        likeliest = np.maximum(whole, passages.best(passages.probabilities(model, scorer.coefficients)))
-        odds = _logit(likeliest) + WEIGHTS[0] * kinds[0]
-        if scorer.names is not None and scorer.prior is None:
-            by_name = np.maximum(np.tensordot(WEIGHTS, kinds, 1), _logit(likeliest) - _logit(np.array(SURE)))
-            odds = np.where(scorer.names.any(axis=0), by_name, odds)
-        thresholds = np.zeros(len(scorer.targets))
-    else:
-        linear, weights, thresholds = np.split(scorer.subjects, [len(scorer.coefficients), -1])
-        odds = scorer.scores(features, linear) + sum(w * kind for w, kind in zip(weights, kinds, strict=True))
-    odds -= BARRED * (model.keywords.excluded(features.counts) | ~features.known[:, None])
-    return odds, odds - thresholds
-
-
-def _logit(probabilities: Floats) -> Floats:
+def logit(probabilities: Floats) -> Floats:
     return np.log((probabilities + FLOOR / 10) / (1 + FLOOR / 10 - probabilities))
-
-
-def find_subjects(model: Model, batch: Batch) -> Subjects:
-    return subjects_of(model, model.features(batch, exact=True))
 
 
 def subjects_of(model: Model, features: Features) -> Subjects:
@@ -144,8 +102,8 @@ def subjects_of(model: Model, features: Features) -> Subjects:
 
 
 def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
-    targets, passages = model.scorer.targets, Passages.of(model, pl.Series(features.texts))
-    odds, leads = log_odds(model, features, passages)
+    targets, evidence = model.scorer.targets, Evidence(model, features)
+    passages, (odds, leads) = evidence.passages, evidence.log_odds()
     for row, ids in model.given(features).items():
         chosen = [
             np.where(model.allowed[id], odds[row], -np.inf).argmax() for id in ids if model.allowed[id].any()
@@ -158,9 +116,7 @@ def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
     ]
     ids = np.where(np.take_along_axis(chosen, outputs, axis=1), targets[outputs], UNFILED)
 
-    fit = passages.probabilities(model, model.scorer.coefficients) + model.keywords.seeds(
-        passages.features.counts
-    )
+    fit = evidence.in_passages + model.keywords.seeds(passages.counts)
     fit = np.take_along_axis(fit, outputs[passages.rows], axis=1)
     is_best = fit == passages.best(fit)[passages.rows]
     first_best = -passages.best(np.where(is_best, -np.arange(len(fit))[:, None], -len(fit)))

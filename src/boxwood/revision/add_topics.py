@@ -8,7 +8,7 @@ import polars as pl
 
 from boxwood.arrays import Bools, Floats, Ints, top
 from boxwood.learning import multilabel
-from boxwood.learning.distillation import HeldOut
+from boxwood.learning.distillation import Estimates
 from boxwood.learning.logistic import Prior, Targets, correction
 from boxwood.model import Features, Inputs, Model
 from boxwood.model.model import BARRED
@@ -49,7 +49,7 @@ def add_topics(
         if coefficients is not None:
             coefficients[:, new] += _change(inputs, inputs @ coefficients, groups)
     if scorer.names is not None:
-        scorer.names[:, new] = 0 if directions is None else directions[: scorer.space.dimensions]
+        scorer.names[:, new] = 0
     if scorer.subjects is not None:
         scorer.subjects[: inputs.width, new] += _subject_change(filed, grown, groups, kept)
 
@@ -65,8 +65,10 @@ def margin_for(model: Model, features: Features) -> float | None:
     if scorer.margin is None:
         return None
     some = features[:4000]
+    exact, guessed = (scorer.space.inputs(kind) for kind in (some, scorer.space.estimated(some.counts)))
     return max(
-        scorer.margin, HeldOut(some, scorer.space.estimated(some.counts)).with_margin(scorer).margin or 0
+        scorer.margin,
+        Estimates(np.arange(len(some)), exact, guessed, guessed).with_margin(scorer).margin or 0,
     )
 
 
