@@ -177,7 +177,7 @@ def labels(folder: Path, options: argparse.Namespace) -> None:
                 f1_score(test["label"], paths, average=kind, labels=test["label"].unique())
                 for kind in ("micro", "macro")
             ]
-            estimate = server.status["accuracy"][-1][1] if server.status["accuracy"] else ""
+            estimate = server.status["curve"][-1]["accuracy"] if server.status["curve"] else ""
             row(target, *map(float, scores), estimate, float(np.mean(offered)) if offered else "")
 
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 import pytest
+from playwright.sync_api import expect
 
 from boxwood import BoxwoodError
 from boxwood.model.examples import text_keys
@@ -100,3 +101,18 @@ def test_queries(serve, inputs, table, truth):
         "sport/tennis"
     }
     assert server.call("values", column="region") == ["east", "north", "south"]
+
+
+def test_the_estimate_and_the_advice_to_stop(server, visit, truth):
+    paths = list(zip(text_keys(pl.Series(list(truth))), truth.values(), strict=True))
+    for start, stop in ((0, 6), (6, 60)):
+        with server.work._fitting:
+            for key, path in paths[start:stop]:
+                server.answer(key, path)
+        server.work.learned()
+    assert server.work.status()["curve"] == [{"labels": 60, "accuracy": 1, "since": 6, "moved": 0}]
+    aside = visit(server.url, "label").locator("#label-screen aside")
+    expect(aside).to_contain_text("100%estimated accuracy")
+    expect(aside).to_contain_text(
+        "The last 54 labels moved 0% of the texts to another topic. The model is settling"
+    )

@@ -8,11 +8,12 @@ from typing import Any
 
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
-from boxwood.model import Labels, Model
+from boxwood.model import Labels
 from boxwood.taxonomy import Taxonomy
 from boxwood.workbench.filing import Filing
 from boxwood.workbench.history import History, Kind
 from boxwood.workbench.jobs import Job, commit, explained
+from boxwood.workbench.learning_curve import LearningCurve
 from boxwood.workbench.rows import Rows
 from boxwood.workbench.store import Store
 
@@ -44,6 +45,7 @@ class Work:
         self._filing: Filing | None = None
         self._earlier: dict[int | None, Filing] = {}
         self._queue: list[str] = []
+        self._curve = LearningCurve()
         self._skipped = {key for key, is_skipped in store.read("skip").items() if is_skipped}
         self._context, self._serials = copy_context(), count(1)
         self._fitting, self._choosing = threading.Lock(), threading.Lock()
@@ -87,7 +89,7 @@ class Work:
                 "labelled": len(self.labels),
                 "skipped": len(self._skipped),
                 "learning": filing is not None and not filing.is_settled(self.labels) and not self.trouble,
-                "accuracy": history.settings.get("accuracy", []),
+                "curve": history.settings.get("curve", []),
                 "multi": self.multi,
                 "page": history.settings.get("page", {}),
             }
@@ -233,20 +235,18 @@ class Work:
             if filing.is_settled(labels):
                 return filing
             fitted = filing.settled(labels)
+            point = self._curve.point(fitted.trainer)
             with self.lock:
                 # An edit may have come meanwhile, and then this fit is of a tree that is gone.
                 if self._filing is filing and not self._is_closed:
                     self._filing, self.trouble = fitted, None
                     self.lessons += 1
-                    self._note_accuracy(len(labels), fitted.model)
+                    self.revision += 1
+                    earlier = [
+                        one for one in self.history.settings.get("curve", []) if one["labels"] < len(labels)
+                    ]
+                    self.history.set(curve=[*earlier, point] if point else earlier)
             return fitted
-
-    def _note_accuracy(self, n: int, model: Model) -> None:
-        points = [point for point in self.history.settings.get("accuracy", []) if point[0] < n]
-        self.revision += 1
-        self.history.set(
-            accuracy=points if model.accuracy is None else [*points, [n, round(model.accuracy, 3)]]
-        )
 
     def _relabelled(self) -> None:
         self.labels = self.history.labels()

@@ -8,8 +8,8 @@ import { deck } from "./deck.js";
 import { call, latest, status, statuses } from "./server.js";
 import { trees } from "./tree.js";
 
-/** The estimate has levelled off once this many labels have added less than this. */
-const [STRETCH, LEAST_GAIN] = [100, 0.01];
+/** The model has settled once the latest labels move less than this share of the texts. */
+const STABLE = 0.05;
 
 /** The texts shown so far, the place among them of the one on show, and those to come. */
 let [seen, place, coming] = [[], -1, []];
@@ -88,7 +88,7 @@ export async function enter(afresh = false) {
 
 function curve(points) {
   const [width, height, margin] = [260, 90, 6];
-  const most = Math.max(points.at(-1)[0], STRETCH);
+  const most = Math.max(points.at(-1)[0], 100);
   const x = (n) => margin + ((width - 2 * margin) * n) / most;
   const y = (share) => margin + (height - 2 * margin) * (1 - share);
   const [n, share] = points.at(-1);
@@ -108,19 +108,22 @@ function curve(points) {
   );
 }
 
-function advice(points) {
-  const [n, now] = points.at(-1);
-  const [then, before] = points.findLast(([count]) => count <= n - STRETCH) ?? [];
-  if (!then) return "It is too early to see a trend. Most trees gain from two or three hundred labels.";
-  const span = `the last ${counted(n - then, "label")}`;
-  if (now - before >= LEAST_GAIN)
-    return `Up ${counted(Math.round(100 * (now - before)), "point")} over ${span}: carrying on still pays.`;
-  return [`No gain over ${span}. This is a good time to `, html("a", { href: "#check" }, "check"), "."];
+function advice({ labels, since, moved }) {
+  if (moved === null) return "Most trees gain from two or three hundred labels.";
+  const fact = `The last ${counted(labels - since, "label")} moved ${percent(moved)} of the texts to another topic. `;
+  if (moved >= STABLE) return [fact, "The model is still changing."];
+  return [
+    fact,
+    "The model is settling, so this is a good time to ",
+    html("a", { href: "#check" }, "check"),
+    ".",
+  ];
 }
 
 let drawn;
 function drawProgress() {
-  const { labelled, accuracy: points, learning } = status;
+  const { labelled, learning } = status;
+  const points = status.curve.map(({ labels, accuracy }) => [labels, accuracy]);
   if (drawn === (drawn = JSON.stringify([labelled, points.at(-1), learning]))) return;
   const figure = (value, name) => html("p", { class: "tally" }, html("b", {}, value), name);
   fill(
@@ -131,11 +134,11 @@ function drawProgress() {
       figure(number(labelled), labelled === 1 ? "label" : "labels"),
       figure(points.length ? percent(points.at(-1)[1]) : "–", "estimated accuracy"),
     ),
-    points.length > 0 && [curve(points), html("p", {}, advice(points))],
+    points.length > 0 && [curve(points), html("p", {}, advice(status.curve.at(-1)))],
     hint(
       points.length
-        ? "Each labelled text is scored by a model that did not see it. The queue picks hard ones, so the accuracy on all texts is likely higher."
-        : "These are the texts that the model has most to learn from. An estimate appears after the first few labels.",
+        ? "The estimate is rough: it comes from the model’s confidence, as tested on your labels. Check gives a figure to quote."
+        : "These are the texts that the model has most to learn from. An estimate appears after some twenty labels.",
     ),
     html(
       "p",
