@@ -17,8 +17,8 @@ from boxwood.workbench.learning_curve import LearningCurve
 from boxwood.workbench.rows import Rows
 from boxwood.workbench.store import Store
 
-ROUND, LOW = 25, 6
-"""The queue is filled with this many texts, chosen together so that they differ, when it has this few left."""
+ROUND, LOW = 100, 6
+"""The queue gets this many texts when it has this few left. Smaller rounds are less varied, and teach less."""
 REMEMBERED = 3
 """Undo gets back to this many versions without learning their labels again."""
 
