@@ -1,9 +1,8 @@
 """The typical, random and doubtful texts of every topic."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -119,11 +118,11 @@ class ExcerptSelector:
         features = Features(self.model.tokenizer.encode(best["text"]).counts(), vectors)
         deciding = Explainer(self.model).terms(features, best["topic"].to_numpy())
         found: dict[str, dict[int, list[Excerpt]]] = {kind: {} for kind in self.kinds}
-        spans = cache(self._spans)
-        rows = best.select("kind", "of", "topic", "confidence", as_strings(best["text"])).rows()
-        for (kind, of, topic, confidence, text), terms in zip(rows, deciding, strict=True):
-            names = tuple(self.model.tokenizer.vocabulary.terms[term] for term in terms)
-            excerpt = Excerpt(text, topic, confidence, names, spans(text, tuple(terms)))
+        texts, spellings = as_strings(best["text"]).to_list(), self.model.tokenizer.vocabulary.terms
+        rows = best.select("kind", "of", "topic", "confidence").rows()
+        marked = zip(texts, deciding, self._spans(texts, deciding), strict=True)
+        for (kind, of, topic, confidence), (text, terms, spans) in zip(rows, marked, strict=True):
+            excerpt = Excerpt(text, topic, confidence, tuple(spellings[term] for term in terms), spans)
             found[kind].setdefault(of, []).append(excerpt)
         return found
 
@@ -134,14 +133,23 @@ class ExcerptSelector:
         weighted.data *= self.centres[np.repeat(places, lengths), weighted.indices]
         return weighted.sum(axis=1) / np.sqrt(np.maximum(lengths / READABLE_TERMS, 1))
 
-    def _spans(self, text: str, terms: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
-        if not terms:
-            return ()
-        strongest = re.search(re.escape(self.model.tokenizer.vocabulary.terms[terms[0]]), text, re.IGNORECASE)
-        first = max(min(strongest.start() - MARKED // 2, len(text) - MARKED), 0) if strongest else 0
-        spans: list[tuple[int, int]] = []
-        for start, end, term in sorted(self.model.tokenizer.spans(text[first : first + MARKED])):
-            if term in terms:
-                joined = spans.pop() if spans and start < spans[-1][1] else (start, end)
-                spans.append((joined[0], max(joined[1], end)))
-        return tuple((first + start, first + end) for start, end in spans)
+    def _spans(self, texts: list[str], deciding: list[list[int]]) -> Iterator[tuple[tuple[int, int], ...]]:
+        """Where each text's deciding terms are, in the passage around the strongest."""
+        tokenizer, firsts = self.model.tokenizer, []
+        for text, terms in zip(texts, deciding, strict=True):
+            strongest = terms and re.search(
+                re.escape(tokenizer.vocabulary.terms[terms[0]]), text, re.IGNORECASE
+            )
+            firsts.append(
+                max(min(strongest.start() - MARKED // 2, len(text) - MARKED), 0) if strongest else 0
+            )
+        located = tokenizer.spans_of(
+            [text[first : first + MARKED] for text, first in zip(texts, firsts, strict=True)]
+        )
+        for first, terms, found in zip(firsts, deciding, located, strict=True):
+            spans: list[tuple[int, int]] = []
+            for start, end, term in sorted(found):
+                if term in terms:
+                    joined = spans.pop() if spans and start < spans[-1][1] else (start, end)
+                    spans.append((joined[0], max(joined[1], end)))
+            yield tuple((first + start, first + end) for start, end in spans)

@@ -55,20 +55,27 @@ class Tokenizer:
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
         """For highlighting: the start, end and id of each term in a text."""
-        is_read_as_is = self.longest or self.settings.tokenized
-        content = self.content(
-            [as_words([text if is_read_as_is else repaired(text)], self.settings.tokenized)]
-        )
+        return self.spans_of([text])[0]
+
+    def spans_of(self, texts: Sequence[str]) -> list[list[tuple[int, int, int]]]:
+        """The `spans` of several texts, which are read much faster together."""
+        if not texts:
+            return []
+        readable = texts if self.longest or self.settings.tokenized else list(map(repaired, texts))
+        content = self.content([as_words(readable, self.settings.tokenized)])
         (runs,) = content.runs(self.word_ids)
         forms = [fold(content.forms[code]).split(" ") for code in runs.words.codes.tolist()]
         plain = [next((word for word in form if word not in self.stems.negators), form[0]) for form in forms]
-        places, spans, seen = locate(text, plain), [], 0
-        for term in self.documents([runs]).terms.tolist():
-            size = len(self.vocabulary.parts[term])
-            seen += size == 1
-            if (first := places[seen - size]) and (last := places[seen - 1]):
-                spans.append((first[0], last[1], term))
-        return spans
+        documents, found = self.documents([runs]), []
+        for row, text in enumerate(texts):
+            places, spans, seen = locate(text, plain[slice(*runs.words.offsets[row : row + 2])]), [], 0
+            for term in documents.terms[slice(*documents.offsets[row : row + 2])].tolist():
+                size = len(self.vocabulary.parts[term])
+                seen += size == 1
+                if (first := places[seen - size]) and (last := places[seen - 1]):
+                    spans.append((first[0], last[1], term))
+            found.append(spans)
+        return found
 
     def content(self, blocks: Sequence[Words]) -> Content:
         stems = self.stems.of(blocks[0].forms)
