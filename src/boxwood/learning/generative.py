@@ -18,7 +18,7 @@ from boxwood.parallel import each
 BLOCK = 2048
 LEAST_LOG_ODDS = -3.5
 """A belief this far below a document's strongest is dropped, which keeps the beliefs sparse."""
-PSEUDO_COUNT, BACKGROUND = 0.01, 0.8
+PSEUDO_COUNT, BACKGROUND = 0.01, 0.6
 """Naive Bayes adds the corpus's terms to a topic's: so much for each term, and this share of its own."""
 
 
@@ -46,8 +46,30 @@ class Tuning:
     """The kinds of evidence overlap, so scores are divided by this for their softmax to be near the accuracy."""
 
 
-ENCODED = Tuning(0.45, 34, 11, 0, 1, 23, 44, 2.4, 0, 5)
-UNENCODED = Tuning(1.2, 20, 3, 5, 0.15, 115, 11.5, 1.6, 0.85, 2.4)
+ENCODED = Tuning(
+    company=0.45,
+    start=34,
+    name=11,
+    mention=0,
+    shrinkage=1,
+    early_vectors=23,
+    vectors=44,
+    terms=2.4,
+    telling=0,
+    temperature=5,
+)
+UNENCODED = Tuning(
+    company=0.6,
+    start=20,
+    name=3,
+    mention=5,
+    shrinkage=0.15,
+    early_vectors=90,
+    vectors=11,
+    terms=1.6,
+    telling=0.85,
+    temperature=2.4,
+)
 
 
 def tuning_for(space: Space) -> Tuning:

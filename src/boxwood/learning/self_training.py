@@ -15,18 +15,18 @@ from boxwood.learning.names import Names
 from boxwood.model.model import BARRED
 
 ROUNDS_WITH_TERMS = 3
-SHARPNESS = 4
+SHARPNESS = 5
 """A topic is fitted to its beliefs raised to this power, and so to its surer texts."""
-LAST_RESORT = 5.0
+LAST_RESORT = 7.0
 """By how much a parent must beat its children. So must a topic that the texts hardly bear out."""
-TIE, LOOSE_TIE = 0.08, 0.6
+TIE, LOOSE_TIE = 0.1, 0.6
 """The share of a topic that is fitted to the texts that use its name: for a leaf, and for any that would drift."""
 PARENT_OWN = 0.25
 """The share of a parent that is fitted to the texts that stop at it, and not to its whole branch."""
-SIZE_FLOOR = 0.07
-EVEN, PRIOR_SLOPE, PRIOR_LIMIT = 0.45, 4, 1.5
+SIZE_FLOOR = 0.03
+SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.5)
 """See `_log_prior`."""
-LEAST_SUPPORT, SYNONYMS = 0.04, 0.12
+LEAST_SUPPORT, SYNONYMS = 0.02, 0.12
 """See `_unsupported`."""
 
 
@@ -81,19 +81,16 @@ def _shares(beliefs: csr_array, categories: Categories, mentions: csr_array, dou
 
 
 def _log_prior(sizes: Floats, leaves: Bools) -> Floats:
-    """The log of each size, times an exponent that grows with how much those logs vary.
+    """The log of each size, times an exponent that grows with how much the leaves' logs vary.
 
-    Misfiling alone makes them vary by about `EVEN`. Less than that is taken for error, and evened out. More is
-    taken for a real skew, and kept, or each small topic would live on a corner of a large one.
+    Where they vary no more than misfiling alone would make them, the exponent is negative, and evens them out.
+    More is a real skew, which is kept, or each small topic would live on a corner of a large one.
     """
     if not leaves.any():
         return np.zeros(len(sizes))
     logs = np.log(sizes + SIZE_FLOOR * sizes[leaves].mean() + 1e-9)
-    exponent = np.clip(PRIOR_SLOPE * (logs[leaves].std() - EVEN), -PRIOR_LIMIT, PRIOR_LIMIT)
-    return exponent * (
-        np.where(leaves, logs, np.maximum(logs, logs[leaves].mean()) if exponent < 0 else logs)
-        - logs[leaves].mean()
-    )
+    exponent, logs = np.interp(logs[leaves].std(), SPREADS, PRIOR_EXPONENTS), logs - logs[leaves].mean()
+    return np.where(leaves, exponent * logs, np.minimum(exponent * logs, 0))
 
 
 def _unsupported(mixture: Mixture, categories: Categories, coefficients: Floats, live: Bools) -> Bools:
