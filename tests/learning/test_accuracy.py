@@ -31,7 +31,9 @@ def mine(tmp_path_factory):
 @pytest.fixture(scope="module")
 def taught(rows, mine):
     """The model that has the labels of so many of the first texts."""
-    return cache(lambda n: mine(rows, examples=[*rows["label"][:n], *[None] * (len(rows) - n)] if n else None))
+    return cache(
+        lambda n: mine(rows, examples=[*rows["label"][:n], *[None] * (len(rows) - n)] if n else None)
+    )
 
 
 def right(model, rows):
@@ -39,24 +41,24 @@ def right(model, rows):
 
 
 def test_from_names(rows, taught):
-    assert right(taught(0), rows).mean() > 0.0
+    assert right(taught(0), rows).mean() > 0.72
 
 
 def test_from_names_with_the_encoder(rows, mine, default_encoder):
     few = rows.with_columns(pl.col("text").str.head(160)).head(1000)
     with_it, without = (right(mine(few, encoder=name), few).mean() for name in (default_encoder.name, None))
-    print(with_it, without)
-    assert with_it > max(0.0, without + 0.0)
+    assert with_it > max(0.71, without + 0.05)
 
 
 def test_more_labels_are_better_and_never_behind_a_plain_classifier(rows, taught):
     test = rows[1000:]
     scores = [right(taught(n), test).mean() for n in (0, 30, 200, 1000)]
-    print(len(rows), scores)
     assert np.diff(scores).min() > -0.01
-    assert scores[2] > 0.0 and scores[3] > 0.0
+    assert scores[2] > 0.79 and scores[3] > 0.85
     plain = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC())
-    assert scores[3] >= plain.fit(rows["text"][:1000], rows["label"][:1000]).score(test["text"], test["label"])
+    assert scores[3] >= plain.fit(rows["text"][:1000], rows["label"][:1000]).score(
+        test["text"], test["label"]
+    )
 
 
 def test_with_labels_the_confidence_and_the_stated_accuracy_are_true(rows, taught):
@@ -71,5 +73,4 @@ def test_under_skew(rows, mine):
     sizes = np.geomspace(300, 10, len(topics)).astype(int)
     skewed = pl.concat(rows.filter(label=topic).head(size) for topic, size in zip(topics, sizes, strict=True))
     found = mine(skewed).predict(skewed["text"])
-    print(f1_score(skewed["label"], found, labels=topics.to_list(), average="macro"))
-    assert f1_score(skewed["label"], found, labels=topics.to_list(), average="macro") > 0.0
+    assert f1_score(skewed["label"], found, labels=topics.to_list(), average="macro") > 0.63

@@ -66,7 +66,7 @@ def _candidates(
             "row": batch.rows.to_struct(),
             "text": batch.texts,
             "hash": as_strings(batch.texts).hash(),
-            "merit": queries.uncertainty(model, features, subjects_of(model, features) if multi else None),
+            "merit": queries.merit(model, features, subjects_of(model, features) if multi else None),
             "vector": np.zeros((len(features), 1)) if features.embeddings is None else features.embeddings,
         }
     ).with_columns(strand=0, copies=1)

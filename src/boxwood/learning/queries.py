@@ -5,23 +5,31 @@ import polars as pl
 
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.model import Features, Model
+from boxwood.model.fingerprints import text_hashes
 from boxwood.model.labels import non_answer_key
 from boxwood.model.subjects import Subjects
 from boxwood.numeric.kmeans import kmeans
 
 POOL = 15
 """The pool has this many times the texts that are asked for, or a third of all."""
+CHANCE = 0.25
 COMMON, WORDINGS = 0.005, 3
 """A kind of non-answer that is this share of the rows may mean something, so a few of its wordings are asked."""
 
 
-def uncertainty(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
-    """How close the two likeliest outputs are or, with `subjects`, the summed variance of the topics."""
+def merit(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
+    """How close the two likeliest outputs are or, with `subjects`, the summed variance of the topics.
+
+    A model is surest where it has misread a name, so chance has a part, and before any label it has all.
+    """
+    chance = text_hashes(pl.Series(features.texts)) / 2**64
+    if not model.labels:
+        return chance
     if subjects:
-        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1)
+        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1) + CHANCE * chance
     probabilities = np.pad(model.probabilities(features), ((0, 0), (1, 0)))
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-    return 1 - first + second
+    return second - first + CHANCE * chance
 
 
 def pool_size(n: int, available: int) -> int:

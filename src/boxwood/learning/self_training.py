@@ -17,7 +17,7 @@ from boxwood.model.model import BARRED
 ROUNDS_WITH_TERMS = 3
 SHARPNESS = 5
 """A topic is fitted to its beliefs raised to this power, and so to its surer texts."""
-LAST_RESORT = 7.0
+LAST_RESORT = 5.5
 """By how much a parent must beat its children. So must a topic that the texts hardly bear out."""
 TIE, LOOSE_TIE = 0.1, 0.6
 """The share of a topic that is fitted to the texts that use its name: for a leaf, and for any that would drift."""

@@ -21,9 +21,12 @@ from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
 ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=8, vectors=20), Prior(terms=25, vectors=3)
-BALANCE = 0.6
-"""A label counts by this negative power of its topic's labels, so that a small topic is not given up."""
-BLEND_VARIANCE = 0.015
+BALANCE, ADJUSTMENT = 0.5, 0.15
+"""So that a small topic is not given up, a label counts by a negative power of its topic's labels, and a score
+loses a multiple of the log of its topic's size (logit adjustment: Menon et al., 2021).
+"""
+TRUST_VARIANCE, BLEND_VARIANCE = 0.1, 0.015
+"""Of the factor on the prior's scores, and of those in the blend. Each is expected to be 1."""
 UNLABELLED_SHARE = 0.45
 """What the round of EM counts, beside the prior."""
 FEW = 10
@@ -62,7 +65,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     variances = Prior(say * variances.terms, say * variances.vectors)
 
     # Names that say nothing, such as codes, must not have to be unlearned.
-    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), BLEND_VARIANCE)[0].clip(0, 2)
+    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), TRUST_VARIANCE)[0].clip(0, 2)
     prior = trust * scorer.coefficients
     scores = inputs @ prior
     change = correction(inputs, targets, scores, variances)
@@ -73,7 +76,9 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     beliefs = mixture.beliefs(kept * prior + learned * change)
     prior += say * UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, plain) - prior)
     change = correction(inputs, targets, inputs @ prior, variances, start=change)
-    scorer = replace(scorer, coefficients=kept * prior + learned * change, prior=scorer.coefficients)
+    coefficients, sizes = kept * prior + learned * change, beliefs.sum(axis=0)
+    coefficients[-1] -= ADJUSTMENT * np.log(sizes + sizes.mean() / 5)
+    scorer = replace(scorer, coefficients=coefficients, prior=scorer.coefficients)
 
     hits = np.bincount(texts[held], targets.outputs[held, unseen.argmax(axis=1)], len(sets))[
         np.unique(texts[held])

@@ -146,7 +146,7 @@ class Trainer:
             texts, copies = as_strings(self.texts[rows]), self.sample.copies
             first = rows[queries.open_non_answers(self.model, texts, copies[rows], copies.sum())][:n]
             rows = np.flatnonzero(unasked & known)
-            doubt = queries.uncertainty(self.model, self.features, self.subjects() if multi else None)
+            doubt = queries.merit(self.model, self.features, self.subjects() if multi else None)
             pool = rows[np.argsort(-doubt[rows], kind="stable")[: queries.pool_size(n, len(rows))]]
             chosen = (
                 pool[queries.spread(self.model, self.features[pool], n - len(first))]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
 from boxwood.arrays import Bools, Floats, Ints, top
 from boxwood.learning import multilabel
@@ -13,7 +12,7 @@ from boxwood.learning.logistic import Prior, Targets, correction
 from boxwood.model import Features, Inputs, Model
 from boxwood.model.model import BARRED
 from boxwood.model.names import with_names
-from boxwood.model.subjects import Passages, log_odds
+from boxwood.model.subjects import Evidence
 from boxwood.revision.sample import FiledSample
 from boxwood.revision.sizes import refreshed, resized
 from boxwood.taxonomy import Taxonomy
@@ -95,13 +94,13 @@ def _change(inputs: Inputs, scores: Floats, groups: Bools) -> Floats:
 def _subject_change(filed: FiledSample, grown: Model, groups: Bools, kept: Bools) -> Floats:
     """The same for several topics a text. A topic also takes the texts with its seeds, and those that it inherits."""
     features, groups = filed.features[: multilabel.COUNTED], groups[: multilabel.COUNTED]
-    passages, new = Passages.of(grown, pl.Series(features.texts)), slice(kept.sum(), None)
-    inherited = (log_odds(filed.model, features, passages)[1][:, ~kept] > 0).any(axis=1, keepdims=True)
+    new = slice(kept.sum(), None)
+    inherited = (Evidence(filed.model, features).log_odds()[1][:, ~kept] > 0).any(axis=1, keepdims=True)
     scores = grown.scorer.scores(features)[:, new]
     wanted = groups | grown.keywords.seeds(features.counts)[:, new]
     wanted |= inherited & (scores == scores.max(axis=1, keepdims=True))
     targets = Targets(wanted, np.ones(len(wanted)), exclusive=False)
-    odds = log_odds(grown, features, passages)[0][:, new]
+    odds = Evidence(grown, features).log_odds()[0][:, new]
     return correction(grown.scorer.space.inputs(features), targets, odds, multilabel.PRIOR)
 
 

@@ -14,7 +14,15 @@ SUBJECTS = {
     "birds": "birds parrot feather beak canary perch finch nest",
 }
 TREE = {"animals": ["pets", "farm"], "tennis": [], "baking": []}
-ODD = ["Did not answer", "n/a", "", "unheard words", "cat racket", "flour cow dog", "cow " * 6000 + "racket " * 9000]
+ODD = [
+    "Did not answer",
+    "n/a",
+    "",
+    "unheard words",
+    "cat racket",
+    "flour cow dog",
+    "cow " * 6000 + "racket " * 9000,
+]
 
 
 def texts(subjects, seed):
@@ -27,9 +35,13 @@ def write_encoder(folder):
     import sentence_transformers as library
 
     words = " ".join(SUBJECTS.values()).split()
-    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate([*words, "?"])}, unk_token="?"))
+    tokenizer = Tokenizer(
+        models.WordLevel({word: at for at, word in enumerate([*words, "?"])}, unk_token="?")
+    )
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    weights = np.eye(8)[np.arange(len(words) + 1) // 8] + 0.2 * np.sin(np.arange(8 * len(words) + 8)).reshape(-1, 8)
+    weights = np.eye(8)[np.arange(len(words) + 1) // 8] + 0.2 * np.sin(np.arange(8 * len(words) + 8)).reshape(
+        -1, 8
+    )
     module = library.sentence_transformer.modules.StaticEmbedding(tokenizer, weights.astype(np.float32))
     library.SentenceTransformer(modules=[module]).save(str(folder), create_model_card=False)
 
@@ -51,7 +63,9 @@ if __name__ == "__main__":
         # The encoder's folder is recorded by its whole path, which would be this machine's.
         with zipfile.ZipFile("made.zip") as made, zipfile.ZipFile(f"{name}.zip", "w") as kept:
             for member in made.infolist():
-                kept.writestr(member, made.read(member).replace(str(Path("encoder").resolve()).encode(), b"encoder"))
+                kept.writestr(
+                    member, made.read(member).replace(str(Path("encoder").resolve()).encode(), b"encoder")
+                )
         found = estimator.classify([*texts(list(SUBJECTS), 1)[:20], *ODD])
         labels[name] = found.select("path", "confidence").rows()
     Path("labels.json").write_text(json.dumps(labels) + "\n")
