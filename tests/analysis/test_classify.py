@@ -53,6 +53,7 @@ def test_rows_stay_as_the_user_labelled_them(model, corpus):
 def test_a_review_has_distinct_close_calls_that_nobody_has_labelled(model, corpus):
     texts = ["kitten purr", "kitten puppy", "kitten puppy", "apple soup", "cage bark", ""]
     rows = corpus(texts, mine=[None, None, None, None, "dogs", None])
+    model = replace(model, labels=Labels({"another text": (2,)}))
     review = for_review(model, rows, 2, Examples.find("mine", rows, model.taxonomy))
     assert set(review["text"]) == {"kitten puppy", "apple soup"}
     assert set(review.filter(text="kitten puppy").select("path", "runner_up").row(0)) == {
@@ -63,7 +64,7 @@ def test_a_review_has_distinct_close_calls_that_nobody_has_labelled(model, corpu
 
 @pytest.mark.parametrize("header", ["text,id", "text,path"])
 def test_a_corrected_review_is_fed_back(boxwood, header):
-    Path("a.csv").write_text(f'{header}\nkitten purr,1\n"=kitten\npuppy",2\n"=kitten\npuppy",3\n')
+    Path("a.csv").write_text(f'{header}\n,1\n"=kitten\npuppy",2\n"=kitten\npuppy",3\n')
     options = ["a.csv", "--text-column", "text"]
     boxwood("classify", *options, "--review", "1", "-o", "review.csv")
     status, message = boxwood("classify", *options, "--examples", "review.csv")
@@ -73,7 +74,7 @@ def test_a_corrected_review_is_fed_back(boxwood, header):
     review = review.with_columns(pl.lit("Food").alias(review.columns[-2]))
     review.rename(lambda name: name.replace("_", " ").title()).write_csv("review.csv", separator=";")
     boxwood("classify", *options, "--examples", "review.csv", "--prefix", "new_", "-o", "labels.csv")
-    assert pl.read_csv("labels.csv")["new_path"].to_list() == ["pets/cats", "food", "food"]
+    assert pl.read_csv("labels.csv")["new_path"].to_list() == [None, "food", "food"]
 
 
 def test_labels_can_go_to_a_folder(boxwood):

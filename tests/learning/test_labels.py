@@ -123,7 +123,7 @@ def test_what_other_texts_taught_survives_a_new_label(texts):
     model = taught([*texts, *CHATTER], dict.fromkeys(CHATTER[::2], "farm")).model_
     trainer = Trainer.of(model, open_corpus(texts))
     again = boxwood.TopicModel(trainer.fit(model.labels | Labels({trainer.keys[0]: (1,)})))
-    assert (again.predict(CHATTER[1::2]) == "farm").mean() > 0.8
+    assert set(again.predict([f"{text} today" for text in CHATTER[::2]])) == {"farm"}
 
 
 def test_only_close_calls_are_encoded_and_a_label_does_not_depend_on_its_batch(

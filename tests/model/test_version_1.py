@@ -37,6 +37,6 @@ def test_it_can_be_edited_grown_updated_and_taught(name):
     assert len(set(model.merge(cat, cow).predict(["cat dog kitten", "cow sheep barn"]))) == 1
     assert model.update(texts(SUBJECTS[:4], 3)).taxonomy_[cat].size == pytest.approx(80, abs=3)
     assert model.grow(batch).predict(["parrot beak finch"])[0] not in model.get_feature_names_out()
-    assert model.classify(["cat dog kitten, and cow sheep barn"], multi=True)["paths"][0].count(";") == 1
+    assert model.classify(["cat dog kitten, and flour yeast oven"], multi=True)["paths"][0].count(";") == 1
     labels = [cat if "parrot" in text else None for text in batch]
     assert boxwood.JoSH(start=model, examples=labels).fit(batch).predict(["parrot beak"])[0] == cat

@@ -43,7 +43,7 @@ class Encoder:
 
     def embed(self, texts: pl.Series) -> Floats:
         """A unit vector for each text, and zeros for one without a letter or that is a non-answer."""
-        model, most = self.loaded(), CHARACTERS_PER_TOKEN * (self.tokens or 4096)
+        model, most = self.loaded(), CHARACTERS_PER_TOKEN * self.tokens if self.tokens else 50_000
         strings = as_strings(texts).cast(pl.String).fill_null("").str.head(most).to_list()
         distinct = [
             text

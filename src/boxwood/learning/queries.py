@@ -10,7 +10,7 @@ from boxwood.model.labels import non_answer_key
 from boxwood.model.subjects import Subjects
 from boxwood.numeric.kmeans import kmeans
 
-POOL = 15
+POOL = 25
 """The pool has this many times the texts that are asked for, or a third of all."""
 CHANCE = 0.25
 COMMON, WORDINGS = 0.005, 3

@@ -8,8 +8,10 @@ topic is a subject if it is likelier than not in the whole text or in a passage.
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from boxwood.arrays import Bools, Floats, Ints, softmax, unit
+from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Features
 from boxwood.model.model import BARRED, Model
 from boxwood.model.passages import SHORT, Passages
@@ -40,11 +42,7 @@ class Evidence:
     def __init__(self, model: Model, features: Features) -> None:
         self.model, self.features, self.inputs = model, features, model.scorer.inputs(features)
         self.passages = passages = Passages.of(model.tokenizer, features)
-        # Their embeddings are estimated, so that the encoder reads each text only once.
-        estimated = model.scorer.space.estimated(passages.counts).embeddings
-        self._parts = model.scorer.inputs(
-            Features(passages.counts, None if estimated is None else unit(estimated))
-        )
+        self._parts = model.scorer.inputs(Features(passages.counts, self._embeddings()))
         self.in_passages = self._in_passages(model.scorer.coefficients)
         self.whole = softmax(self.inputs @ model.scorer.coefficients)
 
@@ -80,6 +78,15 @@ class Evidence:
                 odds = np.where(scorer.names.any(axis=0), by_name, odds)
         odds -= BARRED * (self.model.keywords.excluded(self.features.counts) | ~self.features.known[:, None])
         return odds, odds - thresholds
+
+    def _embeddings(self) -> Floats | None:
+        """The passages'. They are estimated if the model can, so that the encoder reads each text only once."""
+        space, encoder, (starts, ends) = self.model.scorer.space, self.model.encoder, self.passages.spans.T
+        if space.estimator is None and encoder:
+            texts = as_strings(pl.Series(self.features.texts))[self.passages.rows]
+            return space.centred(encoder.embed(texts.str.slice(pl.Series(starts), pl.Series(ends - starts))))
+        estimated = space.estimated(self.passages.counts).embeddings
+        return None if estimated is None else unit(estimated)
 
     def _in_passages(self, coefficients: Floats) -> Floats:
         return softmax(self._parts @ coefficients) * (np.diff(self.passages.counts.indptr)[:, None] > 0)

@@ -101,12 +101,12 @@ def is_answer(text: str, listed_only: bool = False) -> bool:
 
 def repaired(text: str) -> str:
     """The text as it was before some program read its UTF-8 as Windows-1252: "it’s" for "itâ€™s"."""
-    if text.isascii() or not _GARBLED.search(text):
+    if text.isascii() or not _GARBLED.search(composed := unicodedata.normalize("NFC", text)):
         return text
     from ftfy import fix_encoding
 
     # The last byte of a closing quote has no letter in Windows-1252, and is often lost.
-    return fix_encoding(re.sub(f"â€(?!{_LATER_BYTE})", "â€\x9d", text))
+    return fix_encoding(re.sub(f"â€(?!{_LATER_BYTE})", "â€\x9d", composed))
 
 
 def fold(text: str) -> str:
