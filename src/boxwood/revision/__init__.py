@@ -10,7 +10,7 @@ from boxwood.revision.edits import ignore, merge, move, remove, rename
 from boxwood.revision.sizes import recount
 
 if TYPE_CHECKING:
-    from boxwood.revision.growing import grow
+    from boxwood.revision.growth import grow
     from boxwood.revision.trained_edits import add, reseed, split
     from boxwood.revision.updates import Update, update
 
@@ -32,7 +32,7 @@ _LEARNERS = {
     "add": "trained_edits",
     "reseed": "trained_edits",
     "split": "trained_edits",
-    "grow": "growing",
+    "grow": "growth",
     "update": "updates",
     "Update": "updates",
 }

@@ -27,12 +27,10 @@ def add_topics(
     ids: Sequence[int],
     groups: Bools,
     replacing: Sequence[int] = (),
-    directions: Floats | None = None,
 ) -> Model:
     """The model with this tree, and with an output for each of these topics that wins its group.
 
     `groups` is texts × topics, and none is empty. The outputs of the topics that they are `replacing` go.
-    `directions` is dimensions × topics, if the user named them.
     """
     model, features = filed.model, filed.features
     # A new output starts as the mean of those that its texts went to, so it is on their scale.
@@ -94,14 +92,17 @@ def _change(inputs: Inputs, scores: Floats, groups: Bools) -> Floats:
 def _subject_change(filed: FiledSample, grown: Model, groups: Bools, kept: Bools) -> Floats:
     """The same for several topics a text. A topic also takes the texts with its seeds, and those that it inherits."""
     features, groups = filed.features[: multilabel.COUNTED], groups[: multilabel.COUNTED]
-    new = slice(kept.sum(), None)
-    inherited = (Evidence(filed.model, features).log_odds()[1][:, ~kept] > 0).any(axis=1, keepdims=True)
-    scores = grown.scorer.scores(features)[:, new]
-    wanted = groups | grown.keywords.seeds(features.counts)[:, new]
-    wanted |= inherited & (scores == scores.max(axis=1, keepdims=True))
+    before, evidence, new = (
+        Evidence(filed.model, features),
+        Evidence(grown, features),
+        slice(kept.sum(), None),
+    )
+    inherited = (before.log_odds()[1][:, ~kept] > 0).any(axis=1, keepdims=True)
+    likeliest = evidence.whole[:, new] == evidence.whole[:, new].max(axis=1, keepdims=True)
+    wanted = groups | grown.keywords.seeds(features.counts)[:, new] | (inherited & likeliest)
     targets = Targets(wanted, np.ones(len(wanted)), exclusive=False)
-    odds = Evidence(grown, features).log_odds()[0][:, new]
-    return correction(grown.scorer.space.inputs(features), targets, odds, multilabel.PRIOR)
+    inputs = grown.scorer.space.inputs(features)
+    return correction(inputs, targets, evidence.log_odds()[0][:, new], multilabel.PRIOR)
 
 
 def _placed(model: Model, ids: Sequence[int]) -> Model:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Ints
+from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Corpus, Sample
 from boxwood.errors import BoxwoodError
 from boxwood.learning import Trainer
@@ -17,13 +17,18 @@ from boxwood.learning.training_set import TrainingSet, affordable
 from boxwood.model import Features, Model
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.fingerprints import text_hashes
+from boxwood.model.lifts import log_lifts
 from boxwood.numeric.lsa import lsa
+from boxwood.numeric.sparse import product
 from boxwood.text.learning import extend
 
 Texts = Corpus | Trainer
 """A trainer has read and encoded its corpus already."""
 
-LSA_DIMENSIONS = 100
+FRESH_SHARE, LSA_DIMENSIONS = 0.008, 100
+"""Where the model's own vectors lack this share of the texts' terms, LSA of the texts is joined to them."""
+POOR_LIFT = 0.25
+"""A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
 
 
 @dataclass(frozen=True)
@@ -78,16 +83,29 @@ class FiledSample:
         return self.model.outputs(self.features)
 
     @cached_property
+    def poor(self) -> Bools:
+        """Whether each text has little more of its topic's terms than any text would."""
+        tally, idf = self.model.tally, self.model.scorer.idf
+        held, terms = tally.terms.T.toarray() * idf[:, None], tf_idf(self.features.counts, idf)
+        usual = (held * log_lifts(tally, 0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
+        lift = product(terms, log_lifts(tally, 0.5))[np.arange(len(self.outputs)), self.outputs]
+        return lift < POOR_LIFT * usual.clip(0.01)[self.outputs] * terms.sum(axis=1)
+
+    @cached_property
     def data(self) -> TrainingSet:
         """The texts as vectors that can tell a subject which the model has never met."""
         space, features, encoder = self.model.scorer.space, self.features, self.model.encoder
+        terms, own = tf_idf(features.counts, space.idf), space.projection
+        mass = terms.sum(axis=0)
         if features.embeddings is None:
-            terms = tf_idf(features.counts, space.idf)
-            parts = [space.projection, lsa(terms, LSA_DIMENSIONS, self.rng, rounds=2)[0]]
-            even = [
-                p / np.linalg.norm(terms[:2000] @ p, axis=1).mean().clip(1e-9) for p in parts if p is not None
-            ]
-            space = replace(space, projection=np.hstack(even, dtype=np.float32))
+            if own is None or mass[~own.any(axis=1)].sum() > FRESH_SHARE * mass.sum():
+                parts = [
+                    part for part in (own, lsa(terms, LSA_DIMENSIONS, self.rng, 2)[0]) if part is not None
+                ]
+                even = [
+                    part / np.linalg.norm(terms[:2000] @ part, axis=1).mean().clip(1e-9) for part in parts
+                ]
+                space = replace(space, projection=np.hstack(even, dtype=np.float32))
         elif not np.any(space.centre):  # Version 1 did not centre its embeddings.
             space = replace(space, centre=features.embeddings.mean(axis=0))
             features = replace(features, embeddings=space.centred(features.embeddings))
@@ -97,7 +115,7 @@ class FiledSample:
 
     @cached_property
     def mixture(self) -> Mixture:
-        return Mixture(self.data.space.inputs(self.data.features), tuning_for(self.data.space))
+        return Mixture(self.data.inputs, tuning_for(self.data.space))
 
 
 def _with_new_terms(model: Model, sample: Sample, keep: Sequence[str]) -> tuple[Model, csr_array]:

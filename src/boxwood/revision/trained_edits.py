@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boxwood.arrays import Bools, Floats, unit
+from boxwood.arrays import Bools, Floats
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.josh.notices import warn_of_unknown_seeds
 from boxwood.learning.categories import Categories
@@ -41,7 +41,7 @@ def add(
     # A leaf is to keep most of its texts, so it meets its first child as a sibling, under a name of its own.
     is_first = above is not None and not old.children(above)
     rival = replace(topic, parent=old[above].parent, name=f"{topic.name} ") if above and is_first else topic
-    groups, directions = _from_names(filed, Taxonomy([*old, rival]), [topic.id])
+    groups = _from_names(filed, Taxonomy([*old, rival]), [topic.id])
     if not groups.any():
         phrases = (topic.name, *topic.seeds)
         near = did_you_mean(phrases[-1], filed.model.tokenizer.vocabulary.terms)
@@ -49,7 +49,7 @@ def add(
             f"No text uses {' or '.join(map(repr, phrases))}.{near} Give words that they use as --seeds."
         )
     warn_of_unknown_seeds([tree[topic.id]], filed.model.tokenizer)
-    return add_topics(filed, tree, [topic.id], groups, directions=directions)
+    return add_topics(filed, tree, [topic.id], groups)
 
 
 def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: int = 0) -> Model:
@@ -61,11 +61,11 @@ def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: i
     below = [
         t.id for t in tree.subtree(changed.id) if t.id in model.scorer.targets or not tree.children(t.id)
     ]
-    groups, directions = _from_names(filed, tree, below)
+    groups = _from_names(filed, tree, below)
     if not (found := groups.any(axis=0)).any():
         return replace(filed.model, taxonomy=tree)
     ids = np.array(below)[found].tolist()
-    return add_topics(filed, tree, ids, groups[:, found], ids, directions[:, found])
+    return add_topics(filed, tree, ids, groups[:, found], ids)
 
 
 def split(model: Model, texts: Texts, topic: Key, into: int | None = None, seed: int = 0) -> Model:
@@ -103,11 +103,8 @@ def _with_seeds(topic: Topic, words: Sequence[str]) -> Topic:
     return replace(topic, seeds=tuple(dict.fromkeys(seeds)), excluded=tuple(kept))
 
 
-def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> tuple[Bools, Floats]:
-    """Self-training as in `mine`, in which a text may move only into these topics or out of them.
-
-    It gives the texts that each topic wins (texts × topics), and its name's direction (dimensions × topics).
-    """
+def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> Bools:
+    """Texts × topics: self-training as in `mine`, in which a text may move only into these topics or out of them."""
     model, counts = filed.model, filed.features.counts
     categories = Categories.read(tree, model.tokenizer, model.scorer.idf)
     columns, is_free = categories.positions(np.array(ids)), np.isin(categories.ids, ids)
@@ -132,5 +129,4 @@ def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> tuple
         coefficients, _ = self_train(filed.mixture, categories, names, live, vouched, ROUNDS, offsets)
         beliefs = filed.mixture.beliefs(filed.mixture.tuning.temperature * coefficients, offsets)
         groups = beliefs.argmax(axis=1)[:, None] == columns
-    directions = names.directions[: model.scorer.space.dimensions, columns]
-    return np.where(groups.any(axis=0), groups, seeded), unit(directions.T).T
+    return np.where(groups.any(axis=0), groups, seeded)

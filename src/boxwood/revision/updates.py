@@ -15,9 +15,7 @@ from boxwood.corpus.columns import as_strings
 from boxwood.learning.logistic import Prior, Targets, correction
 from boxwood.learning.trainer import SAMPLE_SIZE
 from boxwood.model import Model, Tally
-from boxwood.model.features import tf_idf
 from boxwood.model.fingerprints import Fingerprints, text_hashes
-from boxwood.model.lifts import log_lifts
 from boxwood.model.terms import with_terms
 from boxwood.revision.add_topics import margin_for
 from boxwood.revision.sample import FiledSample
@@ -27,8 +25,6 @@ from boxwood.taxonomy import Topic
 PRIOR = Prior(terms=3, vectors=1)
 DISTINCTIVE_BYTES = 30
 """Two people seldom write the same text of this length."""
-POOR_LIFT = 0.25
-"""A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
 USUAL_POOR_SHARE = 0.15
 
 
@@ -58,7 +54,10 @@ def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
         some = Sample(**vars(sample.take(unmet)), copies=sample.copies[unmet], total=rows, complete=False)
         filed = FiledSample.read(model, some, corpus, np.random.default_rng(seed))
         if filed.sampled.known.any():
-            learned, poor = _self_trained(filed), _poor_share(filed)
+            learned, poor = (
+                _self_trained(filed),
+                float(np.average(filed.poor, weights=filed.sample.copies[filed.rows])),
+            )
     counts = chain.from_iterable(corpus.run(partial(_count, learned), wanted, "Counting"))
     updated = learned.with_counts(chain([(learned.tally, learned.fingerprints)], counts))
     grown = [new.id for new in updated.taxonomy if _stage(new) != _stage(model.taxonomy[new.id])]
@@ -118,16 +117,6 @@ def _self_trained(filed: FiledSample) -> Model:
         filed.model, scorer=replace(scorer, coefficients=scorer.coefficients + change, prior=prior)
     )
     return replace(model, scorer=replace(model.scorer, margin=margin_for(model, features)))
-
-
-def _poor_share(filed: FiledSample) -> float:
-    """The share of the texts that have little more of their topics' terms than any text would."""
-    tally, idf, outputs = filed.model.tally, filed.model.scorer.idf, filed.outputs
-    held, terms = tally.terms.T.toarray() * idf[:, None], tf_idf(filed.features.counts, idf)
-    usual = (held * log_lifts(tally, 0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
-    lift = (terms @ log_lifts(tally, 0.5))[np.arange(len(outputs)), outputs]
-    poor = lift < POOR_LIFT * usual.clip(0.01)[outputs] * terms.sum(axis=1)
-    return float(np.average(poor, weights=filed.sample.copies[filed.rows]))
 
 
 def _stage(topic: Topic) -> int:
