@@ -80,7 +80,7 @@ def _ask(texts: Iterable[tuple[str, str, Floats]], prompt: Prompt, asker: Asker,
         if ids is not None:
             file.add(unsaved)
             unsaved = []
-    if unsaved and not asker.answered:
+    if unsaved and not asker.answered and (asker.failures or not len(file)):
         raise asker.no_answers()
     if unsaved:
         file.add(unsaved)
