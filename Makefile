@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+LOWEST = $(VENV)-lowest
+PYTEST = pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint
+.PHONY: demo test test-lowest lint
 
 demo: $(VENV)/core
 	$(BIN)/boxwood demo
 
 test: $(VENV)/all
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/$(PYTEST)
+
+test-lowest: $(LOWEST)/all
+	$(LOWEST)/bin/$(PYTEST)
 
 lint: $(VENV)/all
 	$(BIN)/ruff check .
@@ -26,4 +31,12 @@ $(VENV)/core: pyproject.toml
 $(VENV)/all: $(VENV)/core
 	$(BIN)/python -m pip install -q --no-compile torch==2.13.0
 	$(BIN)/uv pip install -q --compile-bytecode -p $(VENV) -e ".[documents,encoders,gpu,dask]" --group test --group lint
+	touch $@
+
+# The lowest versions that pyproject.toml allows. sentence-transformers is left out, as it would raise others.
+$(LOWEST)/all: $(VENV)/core
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(BIN)/uv pip install -q --compile-bytecode -p $(LOWEST) --resolution lowest-direct -e ".[documents,dask]"
+	$(BIN)/uv pip install -q -p $(LOWEST) -e ".[documents,dask]" --group test
+	$(LOWEST)/bin/python -m pip install -q --no-compile torch==2.13.0
 	touch $@
