@@ -116,7 +116,26 @@ class BoxTM(_Estimator):
 
 
 class JoSH(_Estimator):
-    """Find the terms and the texts of the categories in `tree`. `docs/josh.md` explains the parameters."""
+    """File texts in your own tree of categories, from their names and any labels, and find each one's terms.
+
+    tree: A dict, a list, a data frame or a file's path. By default that of `start`, or else of `examples`.
+    start: The model whose tree you edited. What you left alone keeps its texts.
+    examples: Labels: a column's name, a filled review, or a label, a list of labels or None for each text.
+    recipe: "default", or "paper" for JoSH as published.
+    dimensions, window, epochs: Those of the sphere's training. By default the recipe and the corpus choose.
+    negatives, margin, learning_rate, subsampling: The text objective's, with the paper's defaults.
+    intra_margin: The cosine to which the tree objective draws a category's terms.
+    tree_weight: The tree objective's step against the text's: 1 in the paper's recipe, and otherwise 0.
+    rounds: Rounds of self-training.
+    word_vectors: A file in word2vec's text format to start from.
+    sample_size: The distinct texts to train on. Sizes cover every text.
+    language, stop_words, tokenized, max_terms: How texts become terms. The language is detected by default.
+    encoder: "auto", None, or the name or folder of a sentence-transformers model.
+    device: Where such a model encodes, such as "cuda".
+    n_jobs, random_state: Threads, by default one for each core; and the seed.
+
+    >>> model = boxwood.JoSH({"billing": ["refund", "invoice"], "delivery": []}).fit("tickets.csv")
+    """
 
     tree: Any
     start: "TopicModel | Location | None"
