@@ -16,6 +16,9 @@ from boxwood.revision.missing import missing_groups
 from boxwood.revision.sample import FiledSample, Texts
 from boxwood.taxonomy import Taxonomy, Topic
 
+LEAST_FIT = 0.05
+"""A group that fits no topic of a level better than this goes no lower."""
+
 
 def grow(model: Model, texts: Texts, topics: int | None = None, seed: int = 0) -> Model:
     """The model with a new leaf for each subject that it misses, or the same model if it misses none.
@@ -50,8 +53,8 @@ def parents_for(filed: FiledSample, groups: Bools) -> list[int | None]:
         forks = np.array([child.id * bool(tree.children(child.id)) for child in children], int)
         if forks.any() and (here := parents == above).any():
             nearest = [to_outputs[:, below[child.id]].max(axis=1, initial=0) for child in children]
-            fit = np.column_stack(nearest) + centres @ _name_directions(filed, children)
-            chosen = forks[fit.argmax(axis=1)] * (fit.max(axis=1) > 0)
+            fit = np.column_stack(nearest) + (centres @ _name_directions(filed, children)).clip(0)
+            chosen = forks[fit.argmax(axis=1)] * (fit.max(axis=1) > LEAST_FIT)
             parents = np.where(here & (chosen > 0), chosen, parents)
     return [parent or None for parent in parents.tolist()]
 

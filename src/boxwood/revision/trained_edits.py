@@ -8,6 +8,7 @@ import numpy as np
 from boxwood.arrays import Bools, Floats
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.josh.notices import warn_of_unknown_seeds
+from boxwood.josh.settings import Settings
 from boxwood.learning.categories import Categories
 from boxwood.learning.names import Names
 from boxwood.learning.self_training import self_train
@@ -22,9 +23,8 @@ from boxwood.revision.sample import FiledSample, Texts
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.taxonomy.draft import seeds_and_excluded
 
-ROUNDS = 6
-HANDICAP = 0.0
-SEED_ODDS = 5.0
+SEED_ODDS = 10.0
+"""The log odds that a text gives to a topic whose seed it holds."""
 FEWEST_TEXTS = 3
 """For each part of a split."""
 
@@ -61,7 +61,10 @@ def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: i
     below = [
         t.id for t in tree.subtree(changed.id) if t.id in model.scorer.targets or not tree.children(t.id)
     ]
-    groups = _from_names(filed, tree, below)
+    held = np.append(model.scorer.targets, UNFILED)[filed.outputs, None] == below
+    before, after = (_from_names(filed, each, below) for each in (model.taxonomy, tree))
+    # Only the texts that the change of seeds moves are moved, so what labels or discovery taught is kept.
+    groups = np.where((before != after).any(axis=1, keepdims=True) | ~held.any(axis=0), after, held)
     if not (found := groups.any(axis=0)).any():
         return replace(filed.model, taxonomy=tree)
     ids = np.array(below)[found].tolist()
@@ -105,28 +108,29 @@ def _with_seeds(topic: Topic, words: Sequence[str]) -> Topic:
 
 def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> Bools:
     """Texts × topics: self-training as in `mine`, in which a text may move only into these topics or out of them."""
-    model, counts = filed.model, filed.features.counts
+    model, features = filed.model, filed.features
     categories = Categories.read(tree, model.tokenizer, model.scorer.idf)
     columns, is_free = categories.positions(np.array(ids)), np.isin(categories.ids, ids)
     places = categories.positions(np.append(model.scorer.targets, UNFILED))[filed.outputs]
-    is_held = (places >= 0) & ~is_free[places]
-    is_held[list(model.given(filed.features))] = True
-    # A discovered topic is known by its texts, and a mined one by its name.
-    is_shown = is_held | ~np.array([topic.named_by_user for topic in categories.topics])[places]
-    examples = one_hot(np.where(is_shown, places, -1), len(categories))
-    names, vouched = Names.read(filed.data, categories, examples, filed.rng), examples.sum(axis=0) > 0
+    is_labelled = np.isin(np.arange(len(features)), list(model.given(features)))
+    is_held = (places >= 0) & (is_labelled | ~is_free[places])
+    examples = one_hot(np.where(is_labelled, places, -1), len(categories))
+    names = Names.read(filed.data, categories, examples, np.random.default_rng(0))
+    vouched = np.bincount(places[places >= 0], minlength=len(categories)) > 0
     live = vouched | (is_free & (categories.is_named | categories.is_catch_all | names.is_understood))
-    seeded = Phrases.of([tree[id].seeds for id in ids], model.tokenizer)(counts)
+    seeded = Phrases.of([tree[id].seeds for id in ids], model.tokenizer)(features.counts)
 
     def offsets(rows: slice) -> Floats:
-        elsewhere = np.arange(len(categories)) != places[rows, None]
-        found = -np.where(is_free, HANDICAP, BARRED) * (elsewhere & is_held[rows, None])
+        allowed = (np.arange(len(categories)) == places[rows, None]) | (is_free & ~is_labelled[rows, None])
+        found = np.float32(-BARRED) * (is_held[rows, None] & ~allowed)
         found[:, columns] += SEED_ODDS * seeded[rows]
-        return found.astype(np.float32)
+        return found
 
-    groups = np.zeros(seeded.shape, bool)
-    if live[columns].any():
-        coefficients, _ = self_train(filed.mixture, categories, names, live, vouched, ROUNDS, offsets)
-        beliefs = filed.mixture.beliefs(filed.mixture.tuning.temperature * coefficients, offsets)
-        groups = beliefs.argmax(axis=1)[:, None] == columns
+    if not live[columns].any():
+        return seeded
+    mixture = filed.mixture
+    coefficients, _ = self_train(mixture, categories, names, live, vouched, Settings.rounds, offsets)
+    groups = (
+        mixture.beliefs(mixture.tuning.temperature * coefficients, offsets).argmax(axis=1)[:, None] == columns
+    )
     return np.where(groups.any(axis=0), groups, seeded)
