@@ -151,7 +151,7 @@ class Examples:
 def as_table(labels: Labels) -> pl.DataFrame:
     """A row of `text_key`, `topics` and `by_model` for each text."""
     by_model = [key in labels.by_model for key in labels.topics]
-    schema = {KEY: pl.String, "topics": IDS, "by_model": pl.Boolean}
+    schema = pl.Schema({KEY: pl.String(), "topics": IDS, "by_model": pl.Boolean()})
     return pl.DataFrame([list(labels.topics), list(labels.topics.values()), by_model], schema, orient="col")
 
 
