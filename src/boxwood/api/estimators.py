@@ -81,7 +81,22 @@ def _plain(value: Any) -> Any:
 
 
 class BoxTM(_Estimator):
-    """Discover a tree of topics. `docs/boxtm.md` explains the parameters; none is needed."""
+    """Discover a tree of topics. No parameter is needed, and `docs/boxtm.md` says more of each.
+
+    leaves, depth: At most so many leaves, in so many levels. By default the corpus decides.
+    levels: Each level's size from the top, in place of those two.
+    ignore_by: A column, such as the company. What merely follows it forms no topics.
+    recipe: "default", or "paper" for BoxTM as published.
+    steps, dimensions, learning_rate: How long and how fast the boxes train, and how many sides they have.
+    batch_size, hidden_units, word_weight, topic_weight, recluster_share: For the paper's recipe only.
+    sample_size: Distinct texts to train on. Sizes and labels cover every text.
+    language, stop_words, tokenized, max_terms: How texts become terms.
+    encoder: "auto", None, or the name or folder of a sentence-transformers model.
+    device, n_jobs, random_state: Where to train, on how many threads, and from which seed.
+
+    >>> model = BoxTM(ignore_by="company").fit("complaints.csv")
+    >>> model.taxonomy_
+    """
 
     def __init__(
         self,
@@ -89,6 +104,7 @@ class BoxTM(_Estimator):
         *,
         depth: int | None = None,
         levels: Sequence[int] | None = None,
+        ignore_by: str | None = None,
         recipe: str = "default",
         steps: int | None = None,
         dimensions: int | None = None,

@@ -3,24 +3,22 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Ints
 from boxwood.boxtm.boxes import as_rows
 from boxwood.boxtm.hierarchy import Trained
-from boxwood.model import Boxes, Features, Model, Tally
+from boxwood.model import Boxes, Model, Tally
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
 CRUMB = 0.1
-"""A leaf under this share of the mean size is what is left when its twin has taken its documents."""
+"""A leaf under this share of the median size is what is left when its twin has taken its documents."""
 
 
-def assemble(
-    trained: Trained, tokenizer: Tokenizer, features: Features, keep_small: bool
-) -> tuple[Model, Floats]:
-    """A model without names, terms or a tally, and the relevance of each term to each of its topics."""
-    sizes = np.bincount(trained.scorer.scores(features).argmax(axis=1), minlength=len(trained.scorer.targets))
-    kept = sizes > (0 if keep_small else CRUMB * sizes.mean())
+def assemble(trained: Trained, tokenizer: Tokenizer, sizes: Ints, keep_small: bool) -> tuple[Model, Ints]:
+    """A model without names, terms or a tally, and the recipe's number for each topic. `sizes` are the outputs'."""
+    kept = sizes > (0 if keep_small else CRUMB * np.median(sizes))
     scorer = trained.scorer.select(kept)
     taxonomy, rows = tidy_tree(trained.parents, dict(zip(scorer.targets.tolist(), sizes[kept], strict=True)))
     ids = np.zeros(len(trained.parents), np.int64)
@@ -30,11 +28,11 @@ def assemble(
         tokenizer,
         taxonomy,
         replace(scorer, targets=ids[scorer.targets]),
-        Tally.of(features.counts[:0], sizes[:0], len(scorer.targets)),
+        Tally.of(csr_array((0, len(tokenizer.vocabulary))), sizes[:0], len(scorer.targets)),
         Boxes(ids[rows], as_rows(trained.topics)[rows], as_rows(trained.words)),
         loss_curve=trained.losses,
     )
-    return model, trained.relevance[rows]
+    return model, rows
 
 
 def tidy_tree(parents: Ints, leaf_sizes: dict[int, int]) -> tuple[Taxonomy, Ints]:

@@ -7,41 +7,36 @@ import numpy as np
 from boxwood import parallel
 from boxwood.arrays import top
 from boxwood.boxtm.assembly import assemble
-from boxwood.boxtm.mixture import Mixture
+from boxwood.boxtm.grouping import Profiles
+from boxwood.boxtm.leaves import LARGE, find_leaves, leaf_scorer, repeated_texts, with_margin
+from boxwood.boxtm.nuisance import Nuisance
 from boxwood.boxtm.paper import train_as_published
 from boxwood.boxtm.settings import Settings
-from boxwood.boxtm.warm import train_from_clusters
+from boxwood.boxtm.stability import with_stability
+from boxwood.boxtm.warm import train_from_leaves
 from boxwood.corpus import Corpus, Sample
 from boxwood.devices import check_device
-from boxwood.encoders import AUTO, NONE, Encoder, choose_encoder
+from boxwood.encoders import AUTO, NONE, choose_encoder
 from boxwood.errors import BoxwoodError
-from boxwood.learning.training_set import check_enough, training_set
+from boxwood.learning.distillation import Estimates
+from boxwood.learning.training_set import TrainingSet, check_enough, training_set
 from boxwood.model import Model, Space
-from boxwood.model.features import inverse_frequency
+from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.names import with_names
-from boxwood.model.terms import TERMS, choose_terms, with_ranked_terms
+from boxwood.model.terms import TERMS, with_ranked_terms, with_terms
+from boxwood.numeric.lsa import lsa
 from boxwood.progress import log
-from boxwood.text import Documents, TextSettings, Tokenizer, learn_tokenizer
-
-JUDGED = 20_000
-"""Documents enough to tell which terms go together."""
+from boxwood.text import TextSettings, learn_tokenizer
 
 
 def discover(corpus: Corpus, settings: Settings, text: TextSettings, encoder: str | None = AUTO) -> Model:
     check_device(settings.device)
+    if settings.ignore_by is not None:
+        settings = replace(settings, ignore_by=corpus.column(settings.ignore_by))
     with parallel.threads():
         sample = corpus.sample(settings.sample_size, settings.seed)
-        if settings.recipe == "paper" and (
-            encoder not in (None, AUTO, NONE) or sample.embeddings is not None
-        ):
-            raise BoxwoodError("The paper's recipe has no use for embeddings. Leave out one or the other.")
-        tokenizer, documents = learn_tokenizer(sample.texts, text)
-        pretrained = (
-            None
-            if settings.recipe == "paper"
-            else choose_encoder(encoder, tokenizer, sample, settings.device)
-        )
-        model = fit(tokenizer, documents, sample, settings, corpus, pretrained)
+        recipe = _as_published if settings.recipe == "paper" else _by_default
+        model = replace(recipe(corpus, sample, settings, text, encoder), settings=asdict(settings))
     taxonomy = model.taxonomy
     log.info(
         f"Found {len(taxonomy.leaves)} leaves in {taxonomy.depth} level{'s' * (taxonomy.depth > 1)}, "
@@ -50,31 +45,67 @@ def discover(corpus: Corpus, settings: Settings, text: TextSettings, encoder: st
     return model
 
 
-def fit(
-    tokenizer: Tokenizer,
-    documents: Documents,
-    sample: Sample,
-    settings: Settings,
-    corpus: Corpus,
-    encoder: Encoder | None,
+def _by_default(
+    corpus: Corpus, sample: Sample, settings: Settings, text: TextSettings, encoder: str | None
 ) -> Model:
-    """Train on the sample's documents, then count the corpus and describe each topic."""
-    counts, vocabulary = documents.counts(), tokenizer.vocabulary
-    idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
-    check_enough(counts, sample, encoder)
-    data = training_set(sample, counts, Space(idf), encoder)
-    features, usable, encoder = data.features, data.features[data.rows], data.encoder
-    distinct = round(len(usable) * (1 if sample.complete else sample.total / sample.copies.sum()))
-    leaves, rng = settings.leaves_for(distinct, len(usable)), np.random.default_rng(settings.seed)
-    if settings.recipe == "paper":
-        trained = train_as_published(usable.counts, idf, leaves, settings, rng)
-    else:
-        trained = train_from_clusters(Mixture.warm_start(usable, idf, leaves, rng), data.space, settings, rng)
-    model, relevance = assemble(trained, tokenizer, usable, keep_small=settings.levels is not None)
-    if settings.recipe == "paper":
-        terms = dict(zip(model.taxonomy.ids, top(relevance, TERMS).tolist(), strict=True))
-    else:
-        judged = documents.take(slice(JUDGED)).without_repeats().counts()
-        terms = choose_terms(model.taxonomy, relevance, vocabulary, judged)
-    model = replace(model, encoder=encoder, settings=asdict(settings)).counted(corpus, sample, features)
-    return with_names(with_ranked_terms(model, terms))
+    tokenizer, documents = learn_tokenizer(sample.texts, text)
+    counts, rng = documents.counts(), np.random.default_rng(settings.seed)
+    nuisance = Nuisance.find(sample, counts, tokenizer.vocabulary, settings.ignore_by)
+    if nuisance.words:
+        log.info("Ignoring words that only say whose text it is: %s.", ", ".join(nuisance.words))
+        text = replace(text, stop_words=(*text.stop_words, *nuisance.words))
+        tokenizer, documents = learn_tokenizer(sample.texts, text)
+        counts = documents.counts()
+    pretrained = choose_encoder(encoder, tokenizer, sample, settings.device)
+    check_enough(counts, sample, pretrained)
+    idf = inverse_frequency(tokenizer.vocabulary.frequency, tokenizer.vocabulary.documents)
+    dimensions = int(np.clip(1.3 * (settings.leaves_asked or 0), 64, 192))
+    axes, values = lsa(tf_idf(counts, idf), min(dimensions, 4 + len(documents) // 8), rng, rounds=2)
+    data = training_set(sample, counts, Space(idf, axes / values**0.25), pretrained)
+    space, inputs, copies = data.space, nuisance.removed(data.inputs, data.rows), sample.copies[data.rows]
+
+    count = _leaves(settings, sample, data)
+    alone = repeated_texts(copies, count)
+    if settings.leaves_asked:
+        alone = alone[: count // 2]
+        count -= len(alone)
+    labels = find_leaves(
+        inputs, space, count, alone, not settings.levels and len(inputs) >= LARGE * count, rng
+    )
+    scorer = leaf_scorer(inputs, space, labels)
+    trained = train_from_leaves(Profiles.of(inputs, space, labels), scorer, settings, rng)
+    sizes = np.bincount((inputs @ scorer.coefficients).argmax(axis=1), copies, len(scorer.targets))
+    model, _ = assemble(trained, tokenizer, sizes, keep_small=settings.levels is not None)
+    if data.encoder and (estimates := Estimates.of(data.features[data.rows], data.inputs, space)):
+        model = replace(model, scorer=with_margin(model.scorer, estimates))
+    model = replace(model, encoder=data.encoder).counted(corpus, sample, data.features)
+    model = with_stability(model, inputs, settings, rng)
+    return with_names(with_terms(model, documents=documents), features=data.features)
+
+
+def _as_published(
+    corpus: Corpus, sample: Sample, settings: Settings, text: TextSettings, encoder: str | None
+) -> Model:
+    if encoder not in (None, AUTO, NONE) or sample.embeddings is not None:
+        raise BoxwoodError("The paper's recipe has no use for embeddings. Leave out one or the other.")
+    if settings.ignore_by is not None:
+        raise BoxwoodError("The paper's recipe cannot ignore a column. Leave out one or the other.")
+    tokenizer, documents = learn_tokenizer(sample.texts, text)
+    counts, rng = documents.counts(), np.random.default_rng(settings.seed)
+    check_enough(counts, sample, None)
+    idf = inverse_frequency(tokenizer.vocabulary.frequency, tokenizer.vocabulary.documents)
+    data = training_set(sample, counts, Space(idf), None)
+    usable = data.features[data.rows]
+    trained = train_as_published(usable.counts, idf, _leaves(settings, sample, data), settings, rng)
+    sizes = np.bincount(trained.scorer.scores(usable).argmax(axis=1), minlength=len(trained.scorer.targets))
+    model, numbers = assemble(trained, tokenizer, sizes, keep_small=settings.levels is not None)
+    ranked = top(np.asarray(trained.relevance)[numbers], TERMS).tolist()
+    model = model.counted(corpus, sample, data.features)
+    model = with_ranked_terms(model, dict(zip(model.taxonomy.ids, ranked, strict=True)))
+    return with_names(model, features=data.features)
+
+
+def _leaves(settings: Settings, sample: Sample, data: TrainingSet) -> int:
+    is_whole = sample.complete and len(data.features) == len(sample.texts)
+    scale = 1 if is_whole else sample.total / sample.copies[: len(data.features)].sum()
+    return settings.leaves_for(round(len(data.rows) * scale), len(data.rows))

@@ -45,10 +45,6 @@ class Hierarchy:
         """For each level, the sum of the rows of each topic's leaves."""
         return list(accumulate(self.links, lambda below, link: link.T @ below, initial=rows))
 
-    def means(self, rows: Floats, weights: Floats) -> list[Floats]:
-        totals = zip(self.sums(rows * weights[:, None]), self.sums(weights), strict=True)
-        return [total / weight[:, None] for total, weight in totals]
-
 
 @dataclass(frozen=True)
 class Trained:
@@ -58,8 +54,8 @@ class Trained:
     words: Floats
     parents: Ints
     """Each topic's parent, or -1 at the top."""
-    relevance: Floats
-    """Topics × terms, in logs: how well each term describes each topic."""
     scorer: Scorer
     """Its targets are the numbers of the leaves that it files under."""
     losses: tuple[float, ...]
+    relevance: Floats | None = None
+    """Topics × terms, if the recipe ranks terms in its own way."""

@@ -90,7 +90,7 @@ def _read_off(
     scorer = Scorer.on_terms(kept, idf, np.ascontiguousarray(log_phi.T), np.zeros(len(kept), np.float32))
     relevance = np.log(np.concatenate([_sharpened(level, words) for level in levels]) + 1e-30)
     return Trained(
-        topics, words, np.concatenate([*parents, np.full(sizes[-1], -1)]), relevance, scorer, losses
+        topics, words, np.concatenate([*parents, np.full(sizes[-1], -1)]), scorer, losses, relevance
     )
 
 

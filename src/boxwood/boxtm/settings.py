@@ -21,6 +21,7 @@ class Settings:
     leaves: int | None = None
     depth: int | None = None
     levels: tuple[int, ...] | None = None
+    ignore_by: str | None = None
     recipe: str = "default"
     steps: int | None = None
     dimensions: int | None = None
@@ -68,8 +69,12 @@ class Settings:
                 "levels already sets the leaves and the depth. Give it, or them, but not both."
             )
 
+    @property
+    def leaves_asked(self) -> int | None:
+        return self.levels[-1] if self.levels else self.leaves
+
     def leaves_for(self, documents: int, distinct: int) -> int:
-        asked = self.levels[-1] if self.levels else self.leaves
+        asked = self.leaves_asked
         if asked and asked > distinct:
             raise BoxwoodError(f"{distinct:,} distinct texts cannot fill {asked:,} leaves. Ask for fewer.")
         natural = min(round(1.5 * documents ** (1 / 3)), 120)
@@ -79,7 +84,7 @@ class Settings:
         """How many topics each level above the leaves has, from the bottom up."""
         if self.levels:
             return list(self.levels[-2::-1])
-        top = max(2, min(math.ceil(1.8 * leaves ** (1 / 3)), leaves // 3, SMALL_LEVEL))
+        top = max(2, min(max(7, round(math.sqrt(leaves))), leaves // 3, SMALL_LEVEL))
         depth = self.depth or 1 + (leaves > SMALL_LEVEL) * math.ceil(math.log(leaves / top, BRANCHING))
         # A deep tree of few leaves needs a narrower top, to leave room for the levels between.
         top = max(2, min(top, int(leaves / 1.8 ** (depth - 1))))

@@ -19,8 +19,14 @@ def discover(
     ] = None,
     depth: Annotated[int | None, Option(help="Levels. By default, until one has at most 10 topics.")] = None,
     levels: Annotated[str | None, Option(metavar="7,18,50", help="Each level's size, from the top.")] = None,
+    ignore_by: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help="Form no topics from what merely follows this column, such as the company."
+        ),
+    ] = None,
     recipe: Annotated[str, Option(metavar="default|paper", help="paper is BoxTM as published.")] = "default",
-    steps: Annotated[int | None, Option(help="Training steps. 0 keeps the warm start.")] = None,
+    steps: Annotated[int | None, Option(help="Steps of training for the boxes.")] = None,
     language: shared.Language = None,
     stop_words: shared.StopWords = None,
     tokenized: shared.Tokenized = False,
@@ -45,6 +51,7 @@ def discover(
             leaves=leaves,
             depth=depth,
             levels=_sizes(levels),
+            ignore_by=ignore_by,
             recipe=recipe,
             steps=steps,
             seed=seed,

@@ -115,7 +115,7 @@ def mine(
         # The earlier model's choices reached this one's prior, and it had seen its own labels.
         model = replace(model, accuracy=None) if start and start.labels else model
         model = model.counted(corpus, sample, data.features)
-        model = with_densest_terms(model) if settings.as_published else with_telling_terms(model)
+        model = with_densest_terms(model) if settings.as_published else with_telling_terms(model, documents)
     log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
     notices.tell_accuracy(model, reviewed=bool(given.reviewed))
     notices.warn_of_empty_leaves(model.taxonomy, tokenizer)

@@ -78,8 +78,6 @@ def training_set(sample: Batch, counts: csr_array, own: Space, encoder: Encoder 
         return TrainingSet(own, Features(counts, None, sample.texts))
     count = affordable(sample.texts)
     if count < len(sample.texts) and np.median(_tokens(sample.texts)) > SHORT_TOKENS:
-        if own.projection is None:
-            return TrainingSet(own, Features(counts, None, sample.texts))
         log.info(
             f"The texts are long, so the encoder reads {LONG_SAMPLE} of them, and the model will not need it."
         )

@@ -1,114 +1,236 @@
-"""Default names: a few of a topic's terms, which between them pick out its documents."""
+"""Default names: the phrase of a topic's own texts that is nearest to them, and furthest from other topics'."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, top
-from boxwood.model.features import Features
+from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.corpus.columns import as_strings
+from boxwood.model.features import Features, Inputs
 from boxwood.model.model import Model
-from boxwood.model.terms import rates
 from boxwood.taxonomy import Topic
-from boxwood.text import Vocabulary
+from boxwood.text import Tokenizer
+from boxwood.text.headings import headings, spelt
 
-CANDIDATES = 60
-PHRASE_BONUS = 1.35
-"""A phrase is rarer than its words, and says more."""
-BOUND = 0.5
-"""A word gives way to a phrase that accounts for this share of its uses in the topic."""
-BREADTH = 0.7
-LONGEST = 36
-WORTHWHILE = (0, 0.1, 0.2)
-"""What the first, second and third term must add to a name, against what the first gives."""
+TEXTS, CHARACTERS, BUDGET = 400, 400, 40_000
+"""For each leaf: how many texts are searched for phrases, how much of each, and how many characters in all."""
+FEWEST_USES, CANDIDATES, JUDGED = 5, 30, 1000
+ENCODED, UNENCODED = (0.3, 1.0), (1.0, 0.4)
+"""What the cosines of TF-IDF and of vectors count, with an encoder to read the phrases and without."""
+RIVAL = 0.3
+"""What a phrase loses by its nearness to the nearest other leaf."""
+WHOLE, NOUN = 0.2, 0.12
+"""What the logs of the shares of a phrase's uses that are whole, and like a noun's, count."""
+LONGEST = 40
+
+
+@dataclass(frozen=True)
+class _Style:
+    """A leaf's name should say much, and a parent's must cover its children."""
+
+    retrieval: float
+    """What the log F1 counts that a search for the name's words has in finding the topic's texts."""
+    several_words: float
+    further_phrase: float
+    """What each phrase after the first costs."""
+    phrases: int
+    words: int
+    """A name joins at most so many phrases, of so many words each."""
+
+
+LEAF, PARENT = _Style(0.03, 0.12, 0.21, 2, 1), _Style(0.3, 0.1, 0.22, 3, 2)
 
 
 def with_names(model: Model, ids: Iterable[int] | None = None, features: Features | None = None) -> Model:
-    """The model with fresh names for these topics, or for all. A name that the user gave stays."""
-    taxonomy, vocabulary = model.taxonomy, model.tokenizer.vocabulary
-    wanted = {id for id in (taxonomy.ids if ids is None else ids) if not taxonomy[id].named_by_user}
-    names = {topic.id: topic.name for topic in taxonomy if topic.id not in wanted}
-    rate = dict(zip(taxonomy.ids, rates(model), strict=True))
-    overall = model.tally.terms.sum(axis=0) + 1.0
-    index = {term: id for id, term in enumerate(vocabulary.terms)}
-    phrases = np.array(
-        [(term, *(parts * 2)[:3]) for term, parts in enumerate(vocabulary.parts) if parts[1:]], int
-    )
-    for topic in (topic for topic in taxonomy if topic.id in wanted):
-        below, children = taxonomy.subtree(topic.id), taxonomy.children(topic.id)
-        standing = _standing(below, index, phrases)
-        terms = top(standing * rate[topic.id] ** 2 / overall, CANDIDATES)
-        precision = np.minimum(rate[topic.id][terms] * topic.size / overall[terms], 1)
-        merit = standing[terms] * precision * _charm(terms, rate[topic.id][terms], vocabulary)
-        leaves = [one for one in below if not taxonomy.children(one.id)]
-        held = np.array([rate[leaf.id][terms] for leaf in leaves])
-        sizes = np.array([leaf.size for leaf in leaves])
-        relatives = [*taxonomy.children(topic.parent), *taxonomy.lineage(topic.id), *children]
-        taken = {_key(names[other.id]) for other in relatives if other.id in names}
-        offers = _names(terms, merit, held, sizes, vocabulary, 3 if children else 2)
-        names[topic.id] = next((name for name in offers if _key(name) not in taken), f"topic {topic.id}")
-    return replace(model, taxonomy=taxonomy.changed({id: {"name": names[id]} for id in wanted}))
+    """The model with fresh names for these topics, or for all. A name that the user gave stays.
 
-
-def _standing(topics: list[Topic], index: dict[str, int], phrases: Ints) -> Floats:
-    """How early each term comes among these topics' terms. A phrase may borrow from the words in it."""
-    standing = np.zeros(len(index))
-    for topic in topics:
-        for rank, term in enumerate(topic.terms):
-            standing[index[term]] = max(standing[index[term]], 1 / (1 + rank / 12))
-    if len(phrases):
-        standing[phrases[:, 0]] = np.maximum(standing[phrases[:, 0]], standing[phrases[:, 1:]].mean(axis=1))
-    return standing
-
-
-def _key(name: str) -> frozenset[str]:
-    """Names that list the same terms in another order are the same name."""
-    return frozenset(name.casefold().replace(", ", " & ").split(" & "))
-
-
-def _charm(terms: Ints, rate: Floats, vocabulary: Vocabulary) -> Floats:
-    """How well each term reads as a heading: a phrase does, and an abbreviation, a code or a verb's form less so."""
-    charm, place = np.ones(len(terms)), {term: i for i, term in enumerate(terms.tolist())}
-    for term, i in place.items():
-        written, parts = vocabulary.terms[term], vocabulary.parts[term]
-        clipped = len(written) < (4 if written.isascii() else 2)
-        awkward = clipped or any(map(str.isdigit, written)) or written.endswith(("ed", "ly"))
-        charm[i] *= PHRASE_BONUS ** (len(parts) > 1) * 0.7**awkward * 0.1 ** vocabulary.vague[term]
-        for word in (place[part] for part in parts if part in place and part != term):
-            charm[word] *= 0.5 if rate[i] >= BOUND * rate[word] else 1
-    return charm
-
-
-def _names(
-    terms: Ints, merit: Floats, held: Floats, sizes: Ints, vocabulary: Vocabulary, most: int
-) -> Iterator[str]:
-    """A name for each first term, best first. Each further term is the one that covers most of what is left.
-
-    `held` is the share of each leaf's documents that hold each term. Taking its root makes a term that
-    reaches every leaf worth more than one that fills a few, so a parent's name is broad.
+    `features` are those of some distinct texts of the corpus. A topic that has none of them is named by its terms.
     """
+    tree = model.taxonomy
+    wanted = {id for id in (tree.ids if ids is None else ids) if not tree[id].named_by_user}
+    names = {topic.id: topic.name for topic in tree if topic.id not in wanted}
+    offers = _offers(model, wanted, features) if features is not None and features.texts is not None else {}
+    for topic in sorted((tree[id] for id in wanted), key=lambda topic: (topic.level, -topic.size, topic.id)):
+        relatives = [
+            *tree.children(topic.parent),
+            *tree.lineage(topic.id),
+            *tree.subtree(topic.id),
+            *tree.leaves,
+        ]
+        taken = {_key(names[other.id], model.tokenizer) for other in relatives if other.id in names}
+        choices = (name for source in (offers.get(topic.id, ()), _from_terms(topic)) for name in source)
+        free = (name for name in choices if _key(name, model.tokenizer) not in taken)
+        names[topic.id] = next(free, f"topic {topic.id}")
+    return replace(model, taxonomy=tree.changed({id: {"name": names[id]} for id in wanted}))
 
-    def gains(covered: Floats) -> Floats:
-        return merit * (sizes @ ((covered + (1 - covered) * held) ** BREADTH - covered**BREADTH))
 
-    written = [vocabulary.terms[term] for term in terms]
-    alone = gains(np.zeros((len(held), 1)))
-    for first in np.argsort(-alone, kind="stable")[: np.count_nonzero(alone)]:
-        chosen, covered = [first], held[:, [first]]
-        while len(chosen) < most:
-            room = LONGEST - sum(len(written[i]) + 2 for i in chosen)
-            words = {part for i in chosen for part in vocabulary.parts[terms[i]]}
-            starts = {word[:5] for i in chosen for word in written[i].split()}
-            fits = [
-                len(text) <= room
-                and words.isdisjoint(vocabulary.parts[term])
-                and starts.isdisjoint(word[:5] for word in text.split())
-                for term, text in zip(terms, written, strict=True)
-            ]
-            gain = gains(covered) * fits
-            if gain.max() <= WORTHWHILE[len(chosen)] * alone[first]:
-                break
-            chosen.append(gain.argmax())
-            covered = covered + (1 - covered) * held[:, [chosen[-1]]]
-        *others, last = (written[i] for i in chosen)
-        yield f"{', '.join(others)} & {last}" if others else last
+def _key(name: str, tokenizer: Tokenizer) -> frozenset[str]:
+    """Names with the same stems are the same name."""
+    words = name.casefold().replace(",", " ").replace("&", " ").replace("-", " ").split()
+    return frozenset(filter(None, tokenizer.stems.of(words))) or frozenset(words)
+
+
+def _from_terms(topic: Topic) -> Iterator[str]:
+    yield from (f"{a} & {b}" for a, b in combinations(topic.terms, 2) if set(a.split()).isdisjoint(b.split()))
+    yield from topic.terms
+
+
+def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Iterator[str]]:
+    """Each topic's possible names, best first."""
+    features, outputs = _sampled(model, features)
+    if not len(outputs):
+        return {}
+    texts, space = as_strings(pl.Series(features.texts)), model.scorer.space
+    members = dict(zip(model.taxonomy.ids, model.membership.toarray().astype(bool), strict=True))
+    uses = headings(texts.str.head(CHARACTERS), model.tokenizer).unique(["text", "phrase"], keep="first")
+    uses = uses.with_columns(overall=pl.len().over("phrase"))
+    found = {id: _candidates(uses.filter(members[id][outputs[uses["text"].to_numpy()]])) for id in wanted}
+    phrases = pl.Series(
+        sorted({phrase for one in found.values() for phrase in one["phrase"]}), dtype=pl.String
+    )
+    if phrases.is_empty():
+        return {}
+    read = space.estimated(model.tokenizer.encode(phrases).counts())
+    if model.encoder:
+        read = replace(read, embeddings=space.centred(model.encoder.embed(phrases)))
+    evidence = _Evidence.of(model, features, outputs)
+    said = space.inputs(read)
+
+    def offers(id: int) -> Iterator[str]:
+        own, written = members[id], found[id]["phrase"]
+        style = PARENT if model.taxonomy.children(id) else LEAF
+        keys = [{stem[:5] for stem in _key(phrase, model.tokenizer)} for phrase in written]
+        worth = evidence.judge(own, said[phrases.search_sorted(written).to_numpy()], style)
+        sample = texts.filter(own[outputs]).head(TEXTS)
+        for chosen in _ranked(worth, _form(found[id], style), written.to_list(), keys, style):
+            *others, last = (spelt(written[i], sample) for i in chosen)
+            yield f"{', '.join(others)} & {last}" if others else last
+
+    return {id: offers(id) for id in wanted if found[id].height}
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """Some texts of each leaf, against which phrases are judged."""
+
+    texts: Inputs
+    leaves: Ints
+    weights: Floats
+    """How many of the corpus's texts each stands for."""
+    means: Inputs
+    """Each leaf's."""
+    scales: tuple[Floats, Floats]
+    """For each leaf, what turns a product with its mean terms, and with its mean vector, into a weighted cosine."""
+    holders: csr_array
+    """Terms × texts."""
+
+    @classmethod
+    def of(cls, model: Model, features: Features, leaves: Ints) -> "_Evidence":
+        inputs, sizes = model.scorer.space.inputs(features), model.tally.documents
+        texts = Inputs(inputs.terms, inputs.vectors - inputs.vectors.mean(axis=0))
+        shares = (1 / np.bincount(leaves)[leaves]).astype(np.float32)
+        averaging = csr_array((shares, (leaves, np.arange(len(leaves)))), (len(sizes), len(leaves)))
+        means = Inputs(averaging @ texts.terms, averaging @ texts.vectors)
+        by_terms, by_vectors = (
+            weight / (np.sqrt(squares.sum(axis=1))[:, None] + np.float32(1e-6))
+            for weight, squares in zip(
+                ENCODED if model.encoder else UNENCODED, (means.terms.power(2), means.vectors**2), strict=True
+            )
+        )
+        holders = csr_array((inputs.terms > 0).T, dtype=np.float32)
+        return cls(texts, leaves, shares * (sizes[leaves] + 1), means, (by_terms, by_vectors), holders)
+
+    def judge(self, own: Bools, phrases: Inputs, style: _Style) -> Callable[[list[int]], float]:
+        """What a set of these phrases is worth as the name of the leaves `own`. Each text counts the nearest."""
+        inside = own[self.leaves]
+        rows, words = np.flatnonzero(inside)[:JUDGED], (phrases.terms > 0).astype(np.float32)
+        near, weights = (
+            self._nearness(phrases, self.texts[rows], self.leaves[rows]),
+            self.weights[rows] / self.weights[rows].sum(),
+        )
+        rival = self._nearness(phrases, self.means, slice(None))[:, ~own].max(axis=1, initial=0)
+        held = (words @ self.holders).toarray() >= words.sum(axis=1)[:, None]
+        hits, strays = held[:, rows], held @ (self.weights * ~inside) / self.weights[inside].sum()
+
+        def worth(chosen: list[int]) -> float:
+            recall = hits[chosen].any(axis=0) @ weights
+            f1 = 2 * recall / (1 + recall + strays[chosen].sum())
+            return float(
+                near[chosen].max(axis=0) @ weights
+                - RIVAL * rival[chosen].mean()
+                + style.retrieval * np.log(f1 + 0.01)
+            )
+
+        return worth
+
+    def _nearness(self, phrases: Inputs, texts: Inputs, leaves: Ints | slice) -> Floats:
+        """Phrases × texts, on such a scale that the mean over a leaf's texts is the cosine to their mean."""
+        by_terms, by_vectors = (
+            (texts.terms @ phrases.terms.T).toarray(),
+            texts.vectors @ unit(phrases.vectors).T,
+        )
+        return np.ascontiguousarray(
+            (by_terms * self.scales[0][leaves] + by_vectors * self.scales[1][leaves]).T
+        )
+
+
+def _sampled(model: Model, features: Features) -> tuple[Features, Ints]:
+    """The first texts of each of the scorer's outputs, and those outputs."""
+    features = features[: TEXTS * len(model.scorer.targets)]
+    sizes = as_strings(pl.Series(features.texts)).str.len_chars().clip(BUDGET // TEXTS, CHARACTERS)
+    outputs = model.outputs(features)
+    spent = (
+        pl.DataFrame({"size": sizes, "output": outputs})
+        .select(pl.col("size").cum_sum().over("output"))["size"]
+        .to_numpy()
+    )
+    rows = np.flatnonzero((outputs >= 0) & (spent <= BUDGET))
+    return features[rows], outputs[rows]
+
+
+def _candidates(uses: pl.DataFrame) -> pl.DataFrame:
+    """The phrases that are common in a topic and rare elsewhere. A quotation or a subject line counts once."""
+    counted = uses.group_by("phrase").agg(
+        pl.col("words", "overall").first(),
+        pl.col("whole", "noun").mean(),
+        uses=pl.col("clause").n_unique(),
+        texts=pl.len(),
+    )
+    counted = counted.filter(pl.col("uses") >= pl.col("uses").max().clip(upper_bound=FEWEST_USES))
+    promise = (
+        pl.col("uses") * pl.col("texts") / pl.col("overall") * pl.col("words") ** 2 * (pl.col("whole") + 0.1)
+    )
+    return counted.sort(-promise, "phrase").head(CANDIDATES)
+
+
+def _form(candidates: pl.DataFrame, style: _Style) -> Floats:
+    """How well each phrase reads as a heading."""
+    whole, noun, words = (candidates[name].to_numpy() for name in ("whole", "noun", "words"))
+    noun = noun / np.where(words > 1, 0.7, 0.3)
+    return (
+        WHOLE * np.log(whole.clip(0.03, 0.5))
+        + NOUN * np.log(noun.clip(0.1, 1))
+        + style.several_words * (words > 1)
+    )
+
+
+def _ranked(
+    worth: Callable[[list[int]], float], form: Floats, phrases: list[str], keys: list[set[str]], style: _Style
+) -> list[tuple[int, ...]]:
+    """Single phrases, and sets of short ones that share no stem, best first."""
+    merit = {(i,): worth([i]) + form[i] for i in range(len(phrases))}
+    short = [i for (i,) in sorted(merit, key=lambda one: -merit[one]) if phrases[i].count(" ") < style.words][
+        :12
+    ]
+    for size in range(2, style.phrases + 1):
+        for chosen in combinations(short, size):
+            stems = [stem for i in chosen for stem in keys[i]]
+            if len(set(stems)) == len(stems) and sum(len(phrases[i]) + 2 for i in chosen) <= LONGEST:
+                merit[chosen] = (
+                    worth(list(chosen)) + form[list(chosen)].mean() - style.further_phrase * (size - 1)
+                )
+    return sorted(merit, key=lambda chosen: -merit[chosen])

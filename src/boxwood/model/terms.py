@@ -1,7 +1,11 @@
-"""Choosing the terms that describe each topic."""
+"""The one ranker of terms. A term's merit is `a·log(rate in the topic) + b·log(log(lead over other texts))`.
+
+Topics then pick terms in turn, so that a term goes to the topic that it describes best.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,32 +15,109 @@ from boxwood.model.cooccurrence import Cooccurrence
 from boxwood.model.model import Model
 from boxwood.parallel import imap
 from boxwood.taxonomy import Taxonomy, Topic
-from boxwood.text import Vocabulary
+from boxwood.text import Documents, Vocabulary
 
-TERMS = 20
-CANDIDATES = 80
+TERMS, CANDIDATES = 20, 80
 CORE = 10
 """A topic's likeliest terms, which the others are to keep company with."""
-COHERENCE, KINSHIP, REUSE = 8.0, 6.0, 1.5
-"""Against a term's log relevance: its NPMI with its topic's terms and with its relatives', and each earlier use."""
-OVERLAP = 2.0
-"""What a term loses by sharing a word with one that its topic already has."""
-BREADTH = 0.25
-"""A parent's terms are this power mean of its children's. Below 1, it favours the terms that they share."""
+JUDGED = 20_000
+"""Documents enough to tell which terms go together."""
+RATE_WEIGHTS, LEAD_WEIGHT = {"boxtm": 0.8, "josh": 3.2}, 1.5
+"""`a` and `b`. Discovered topics may be near twins, so the lead is over the whole corpus. A user's categories are
+meant to differ, so it is over the closest rival, which leaves rarer terms unless the rate counts more."""
+RIVAL_MARGIN, LEAST_RATE = 1.5, 3e-4
+"""A rival's rate is multiplied by the first. The second is added to any rate that a lead is taken over."""
+COHERENCE, KINSHIP, REUSE, OVERLAP = 8.0, 12.0, 2.0, 2.0
+"""Against the merit: a term's NPMI with its topic's terms and with its relatives', each earlier use of it, and a
+word in common with a term that its topic already has."""
 BOUND = 0.7
 """A word with this share of its uses in one phrase is a fragment, as "carlo" is."""
+VAGUE, BARRED = np.float32(30), 1e3
+"""What a fragment or a vague word loses, and a term that the topic cannot have."""
 
 
-def choose_terms(
-    taxonomy: Taxonomy, relevance: Floats, vocabulary: Vocabulary, counts: csr_array | None = None
-) -> dict[int, list[int]]:
-    """Each topic's terms, best first, given their log relevance to each topic in outline order.
+def with_terms(model: Model, ids: Iterable[int] | None = None, documents: Documents | None = None) -> Model:
+    """The model with fresh terms for these topics, or for all. A topic gets only terms that its documents hold.
 
-    Given documents, a term also gains by occurring beside its topic's other terms and its relatives'.
+    The tally is enough. With some of the corpus's `documents`, terms that occur together are preferred.
     """
-    relevance = relevance - np.float32(10) * (vocabulary.vague | _fragments(vocabulary))
-    candidates = top(relevance, CANDIDATES)
-    merit = np.take_along_axis(relevance, candidates, axis=1).astype(float)
+    tree, vocabulary, rate = model.taxonomy, model.tokenizer.vocabulary, rates(model)
+    merit = _merit(model, rate) - VAGUE * _unfit(vocabulary)
+    merit[given_names(model)] = -2 * BARRED
+    counts = documents.take(slice(JUDGED)).without_repeats().counts() if documents else None
+    chosen, wanted = _choose(tree, merit, vocabulary, counts), set(tree.ids if ids is None else ids)
+    held = (np.take_along_axis(merit, chosen, axis=1) > -BARRED) & (
+        np.take_along_axis(rate, chosen, axis=1) > 0
+    )
+    ranked = {id: chosen[row, held[row]].tolist() for row, id in enumerate(tree.ids) if id in wanted}
+    return with_ranked_terms(model, ranked, rate)
+
+
+def with_ranked_terms(model: Model, ranked: Mapping[int, Sequence[int]], rate: Floats | None = None) -> Model:
+    """The model with these terms for these topics. `rate` saves working out its `rates` again."""
+    rows = dict(zip(model.taxonomy.ids, rates(model) if rate is None else rate, strict=True))
+    terms = model.tokenizer.vocabulary.terms
+    changes = {
+        id: {
+            "terms": tuple(terms[t] for t in chosen),
+            "weights": tuple(round(float(rows[id][t]), 4) for t in chosen),
+        }
+        for id, chosen in ranked.items()
+    }
+    return replace(model, taxonomy=model.taxonomy.changed(changes))
+
+
+def rates(model: Model, root: int = 1) -> Floats:
+    """Topics × terms: the share of each topic's documents that hold each term.
+
+    With a `root` above 1, a parent's is that power mean of its leaves', which favours the terms that they share.
+    """
+    tally = model.tally
+    own = tally.terms.astype(np.float32)
+    own.data /= np.repeat(np.maximum(tally.documents, 1), np.diff(own.indptr))
+    weights = model.membership.multiply(tally.documents).astype(np.float32).tocsr()
+    mean = weights @ own.power(1 / root).toarray() / np.maximum(weights.sum(axis=1), 1)[:, None]
+    return mean if root == 1 else (mean + np.float32(1e-3)) ** root
+
+
+def _merit(model: Model, rate: Floats) -> Floats:
+    if model.engine == "josh":
+        others = RIVAL_MARGIN * _rival_rates(model.taxonomy, rate)
+    else:
+        others = (model.tally.terms.sum(axis=0) / max(model.tally.documents.sum(), 1)).astype(np.float32)
+    lead = np.log((rate + 1e-20) / (others + LEAST_RATE))
+    shared = RATE_WEIGHTS[model.engine] * np.log(rates(model, root=4))
+    return shared + LEAD_WEIGHT * np.log(np.maximum(lead, 0.01)) + np.minimum(lead, 0)
+
+
+def _rival_rates(tree: Taxonomy, rate: Floats) -> Floats:
+    """Each term's highest rate among a leaf's fellow leaves, or among the others on a parent's level."""
+    rivals = np.zeros_like(rate)
+    levels = np.array([topic.level for topic in tree])
+    is_leaf = np.array([not tree.children(id) for id in tree.ids])
+    for group in [*(levels == level for level in np.unique(levels[~is_leaf])), is_leaf]:
+        others, columns = rate[group], np.arange(rate.shape[1])
+        best, rivals[group] = others.argmax(axis=0), others.max(axis=0)
+        others[best, columns] = 0
+        rivals[np.flatnonzero(group)[best], columns] = others.max(axis=0)
+    return rivals
+
+
+def given_names(model: Model) -> tuple[Ints, Ints]:
+    """The rows and terms of the user's names that are one term. They know those already."""
+    tokenizer, pairs = model.tokenizer, []
+    for row, topic in enumerate(model.taxonomy):
+        terms = tokenizer.lookup(topic.name) if topic.named_by_user else []
+        words = sum(len(tokenizer.vocabulary.parts[term]) == 1 for term in terms)
+        pairs += [(row, term) for term in terms if len(tokenizer.vocabulary.parts[term]) == words]
+    rows, terms = np.array(pairs, int).reshape(-1, 2).T
+    return rows, terms
+
+
+def _choose(taxonomy: Taxonomy, merit: Floats, vocabulary: Vocabulary, counts: csr_array | None) -> Ints:
+    """Topics × `TERMS`, best first."""
+    candidates = top(merit, CANDIDATES)
+    merit = np.take_along_axis(merit, candidates, axis=1).astype(float)
     clashes = np.stack([_sharing_a_word(row, vocabulary) for row in candidates])
     together = np.zeros(clashes.shape, np.float32)
     if counts is not None:
@@ -45,8 +126,7 @@ def choose_terms(
         merit += np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
         merit += KINSHIP * _kinship(taxonomy, candidates, merit, seen)
         together[:] = list(imap(lambda row: seen.npmi(row, row), candidates))
-    chosen = _take_turns(candidates, merit, together * ~clashes, clashes)
-    return dict(zip(taxonomy.ids, chosen.tolist(), strict=True))
+    return _take_turns(candidates, merit, together * ~clashes, clashes)
 
 
 def _kinship(taxonomy: Taxonomy, candidates: Ints, merit: Floats, seen: Cooccurrence) -> Floats:
@@ -78,10 +158,11 @@ def _take_turns(candidates: Ints, merit: Floats, together: Floats, clashes: Bool
     return chosen
 
 
-def _fragments(vocabulary: Vocabulary) -> Bools:
-    """Which terms seldom stand but as part of a longer one."""
+@lru_cache(1)
+def _unfit(vocabulary: Vocabulary) -> Bools:
+    """Which terms are vague, or seldom stand but as part of a longer one."""
     ids = {parts: term for term, parts in enumerate(vocabulary.parts)}
-    frequency, fragments = vocabulary.frequency.tolist(), np.zeros(len(vocabulary), bool)
+    frequency, fragments = vocabulary.frequency.tolist(), vocabulary.vague.copy()
     for parts, phrase in ids.items():
         for piece in {parts[:1], parts[1:], parts[:-1], parts[-1:]} if len(parts) > 1 else ():
             if piece in ids and frequency[phrase] >= BOUND * frequency[ids[piece]]:
@@ -92,37 +173,3 @@ def _fragments(vocabulary: Vocabulary) -> Bools:
 def _sharing_a_word(terms: Ints, vocabulary: Vocabulary) -> Bools:
     parts = np.array([(vocabulary.parts[term] * 3)[:3] for term in terms])
     return np.logical_or.reduce([a[:, None] == b for a in parts.T for b in parts.T])
-
-
-def rates(model: Model) -> Floats:
-    """Topics × terms: the share of each topic's documents that hold each term."""
-    sizes = np.maximum(model.membership @ model.tally.documents, 1).astype(np.float32)
-    return (model.membership @ model.tally.terms).astype(np.float32).toarray() / sizes[:, None]
-
-
-def with_ranked_terms(model: Model, ranked: Mapping[int, Sequence[int]]) -> Model:
-    """The model with these terms for these topics."""
-    rate, terms = dict(zip(model.taxonomy.ids, rates(model), strict=True)), model.tokenizer.vocabulary.terms
-    changes = {
-        id: {
-            "terms": tuple(terms[t] for t in chosen),
-            "weights": tuple(round(float(rate[id][t]), 4) for t in chosen),
-        }
-        for id, chosen in ranked.items()
-    }
-    return replace(model, taxonomy=model.taxonomy.changed(changes))
-
-
-def with_terms(model: Model, ids: Iterable[int] | None = None) -> Model:
-    """The model with fresh terms for these topics, or for all, from its tally alone. An empty topic gets none."""
-    rate, tally = rates(model), model.tally
-    overall = (tally.terms.sum(axis=0).astype(np.float32) + 1) / (int(tally.documents.sum()) + 1)
-    own = tally.terms.astype(np.float32).toarray() / np.maximum(tally.documents, 1, dtype=np.float32)[:, None]
-    weights = model.membership.multiply(tally.documents).astype(np.float32).tocsr()
-    mean = weights @ (own + 0.1 * overall) ** BREADTH / np.maximum(weights.sum(axis=1), 1)[:, None]
-    shared = np.maximum(mean ** (1 / BREADTH), 1e-9)
-    relevance = np.log(shared * np.maximum(np.log(shared / overall), 0.01) ** 2)
-    ranked = choose_terms(model.taxonomy, relevance, model.tokenizer.vocabulary)
-    wanted = set(model.taxonomy.ids if ids is None else ids)
-    held = {id: [t for t in ranked[id] if rate[row, t]] for row, id in enumerate(ranked) if id in wanted}
-    return with_ranked_terms(model, held)

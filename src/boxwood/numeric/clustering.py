@@ -1,70 +1,73 @@
-"""Clustering documents: k-means on vectors smoothed over their neighbours, then merging by shared neighbours."""
+"""The one clustering: a consensus of k-means runs in the diffusion map of the graph of nearest neighbours.
+
+The map (Coifman and Lafon, 2006) draws together what many short paths join, and the consensus (Fred and Jain, 2005)
+takes out k-means' luck. So another seed gives much the same clusters.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse import csr_array, diags_array, eye_array
 
 from boxwood.arrays import Floats, Ints, unit
-from boxwood.model.features import Features, tf_idf
-from boxwood.numeric.kmeans import kmeans
+from boxwood.numeric.kmeans import kmeans, refined
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.neighbours import graph, neighbours
-from boxwood.numeric.sparse import one_hot, product
+from boxwood.numeric.sparse import one_hot, transposed_product
+from boxwood.parallel import imap
 
-NEIGHBOURS = 20
-SMOOTHINGS = 2
-SURPLUS = 3
-"""k-means finds this many times the clusters wanted. It cuts evenly, and merging restores the true sizes."""
-SMALLEST = 0.25
-"""A cluster under this share of the mean size is merged first."""
-POWER = 0.7
-"""The links between two clusters are divided by this power of each one's size. Below 1, large topics stay whole."""
+DIMENSIONS = 80
+"""Neighbours are sought along this many principal axes, or one for each cluster if that is more."""
+NEIGHBOURS = 30
+"""For each vector, unless that is more than a quarter of a mean cluster."""
+DECAY = 0.2
+"""Diffusion lasts until the first axis beyond the number of clusters has shrunk to this share of its length."""
+CELLS, RUNS = 600, 30
+"""The map is cut into about so many cells, which k-means clusters so many times."""
 
 
 @dataclass(frozen=True)
 class Clustering:
     labels: Ints
     walk: csr_array
-    """Documents × documents: multiplying by it averages each document's neighbours."""
-
-
-def cluster_documents(features: Features, idf: Floats, count: int, rng: np.random.Generator) -> Clustering:
-    """At most `count` clusters, none empty, of two or more documents that all have something to go on."""
-    vectors = features.embeddings
-    if vectors is None:
-        weighted = tf_idf(features.counts, idf)
-        axes, values = lsa(weighted, int(np.clip(1.3 * count, min(64, 2 * count), 192)), rng, rounds=2)
-        vectors = unit(product(weighted, axes / values**0.25))
-    return cluster(vectors, count, rng)
+    """Vectors × vectors: multiplying by it averages each one's neighbours."""
 
 
 def cluster(vectors: Floats, count: int, rng: np.random.Generator) -> Clustering:
     """At most `count` clusters, none empty, of two or more vectors."""
-    vectors, mean_size = unit(vectors), len(vectors) / count
-    links = graph(neighbours(vectors, int(np.clip(mean_size / 6, 1, NEIGHBOURS)), rng))
-    walk = (diags_array(1 / (1 + links.sum(axis=1))) @ (links + diags_array(np.ones(len(vectors))))).astype(
-        np.float32
-    )
-    for _ in range(SMOOTHINGS):
-        vectors = unit(product(walk, vectors))
-    labels, _ = kmeans(vectors, round(count * np.clip(mean_size / 100, 1, SURPLUS)), rng)
-    return Clustering(_merged(np.unique(labels, return_inverse=True)[1], links, count), walk)
+    if vectors.shape[1] > 2 * (size := max(DIMENSIONS, count)):
+        vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -size:]
+    links = graph(neighbours(unit(vectors), int(np.clip(len(vectors) / count / 4, 1, NEIGHBOURS)), rng))
+    links += 2 * eye_array(len(vectors), dtype=np.float32)
+    scale = diags_array(links.sum(axis=1) ** -0.5)
+    axes, values = lsa(csr_array(scale @ links @ scale), min(count + count // 3 + 1, 256), rng, rounds=6)
+    steps = np.log(DECAY) / np.log(min(values[: count + 1][-1], 0.99))
+    places = unit(axes * values ** np.float32(steps))
+    labels, _ = refined(places, _consensus(places, count, rng), rounds=4)
+    return Clustering(np.unique(labels, return_inverse=True)[1], csr_array(scale @ scale @ links))
 
 
-def _merged(labels: Ints, links: csr_array, count: int) -> Ints:
-    members = one_hot(labels, labels.max() + 1)
-    between = (members.T @ links @ members).toarray() + 1e-3
-    volume, into = between.sum(axis=1), np.arange(len(between))
-    np.fill_diagonal(between, 0)
-    for _ in range(len(between) - count):
-        scale = volume**-POWER
-        small = np.flatnonzero(volume < SMALLEST * links.sum() / count)
-        rows = small if len(small) else np.arange(len(between))
-        closeness = between[rows] * scale * scale[rows, None]
-        row, kept = np.unravel_index(closeness.argmax(), closeness.shape)
-        gone = rows[row]
-        between[kept] = between[:, kept] = between[kept] + between[gone]
-        between[kept, kept] = between[gone] = between[:, gone] = 0
-        volume[kept], volume[gone], into[into == gone] = volume[kept] + volume[gone], np.inf, kept
-    return np.unique(into[labels], return_inverse=True)[1]
+def _consensus(places: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """The centres of the groups of cells that k-means most often keeps together, on bootstrap samples."""
+    cells, centres = refined(places, places[rng.permutation(len(places))[: max(CELLS, 4 * count)]], rounds=3)
+    sizes = np.bincount(cells, minlength=len(centres))
+    centres, sizes = centres[sizes > 0], sizes[sizes > 0]
+
+    def run(rng: np.random.Generator) -> Ints:
+        return kmeans(centres, count, rng, rounds=4, weights=rng.gamma(sizes).astype(np.float32))[0]
+
+    apart = sum(labels[:, None] != labels for labels in imap(run, rng.spawn(RUNS)))
+    groups = average_linkage(np.asarray(apart), count)
+    return unit(transposed_product(one_hot(groups, groups.max() + 1), centres * sizes[:, None]))
+
+
+def average_linkage(distances: Floats, count: int) -> Ints:
+    """Each row's cluster, from joining the two that are nearest on average until `count` are left."""
+    size = len(distances)
+    labels = np.arange(size)
+    if size > count:
+        merges = linkage(distances[np.triu_indices(size, 1)], "average")[: size - count, :2]
+        for joined, (left, right) in enumerate(merges, size):
+            labels[(labels == left) | (labels == right)] = joined
+    return np.unique(labels, return_inverse=True)[1]

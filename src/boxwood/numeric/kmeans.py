@@ -7,12 +7,22 @@ from boxwood.numeric.sparse import one_hot, transposed_product
 from boxwood.parallel import each
 
 
-def kmeans(vectors: Floats, count: int, rng: np.random.Generator, rounds: int = 10) -> tuple[Ints, Floats]:
+def kmeans(
+    vectors: Floats, count: int, rng: np.random.Generator, rounds: int = 10, weights: Floats | None = None
+) -> tuple[Ints, Floats]:
     """Each unit vector's cluster, and the centres. A cluster may end up empty."""
     centres = _spread_out(vectors[rng.permutation(len(vectors))[: max(20 * count, 2000)]], count, rng)
+    return refined(vectors, centres, rounds, weights)
+
+
+def refined(
+    vectors: Floats, centres: Floats, rounds: int, weights: Floats | None = None
+) -> tuple[Ints, Floats]:
+    """Lloyd's algorithm, from these centres."""
+    weighted = vectors if weights is None else vectors * weights[:, None]
     for _ in range(rounds):
         labels = _nearest(vectors, centres)
-        centres = unit(transposed_product(one_hot(labels, len(centres)), vectors))
+        centres = unit(transposed_product(one_hot(labels, len(centres)), weighted))
     return labels, centres
 
 

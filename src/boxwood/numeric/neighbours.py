@@ -10,7 +10,7 @@ from boxwood.parallel import imap
 
 CELL = 200
 """The vectors are cut into cells of about this many."""
-CANDIDATES = 1500
+CANDIDATES = 3000
 """The members of a cell are compared with those of the nearest cells, until there are this many."""
 
 
@@ -28,7 +28,7 @@ def neighbours(vectors: Floats, count: int, rng: np.random.Generator) -> Ints:
         nearest = np.argsort(-closeness, kind="stable")
         nearest = nearest[: 1 + np.searchsorted(np.cumsum(sizes[nearest]), CANDIDATES)]
         # A cell of vectors that are all alike can be huge, and any of its members will do as a neighbour.
-        candidates = np.concatenate([members[other] for other in nearest])[: 3 * CANDIDATES]
+        candidates = np.concatenate([members[other] for other in nearest])[: 2 * CANDIDATES]
         pool = vectors[candidates].T
         for rows in np.array_split(members[cell], 1 + sizes[cell] // 1024):
             _keep_best(vectors[rows] @ pool, rows, candidates, found)

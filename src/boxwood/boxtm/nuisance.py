@@ -1,0 +1,103 @@
+"""What says whose text it is, or whom it addresses, and not what it is about.
+
+Each such thing marks a group of texts. The words that follow a group become stop words, and the direction that sets
+its mean vector apart is projected out, after which no linear score differs between the groups on average.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from boxwood.arrays import Bools, Floats, Ints
+from boxwood.corpus import Batch
+from boxwood.corpus.columns import as_strings
+from boxwood.model.features import Inputs, inverse_frequency, tf_idf
+from boxwood.text import Vocabulary
+
+EXAMINED, CHARACTERS = 6000, 500
+"""How many of the sample's texts are searched, and how much of each."""
+SHARE, FEWEST = 0.01, 15
+"""A group holds at least this share of those texts, and this many."""
+USED, LEAD = 1 / 3, 10
+"""A word follows a group if this share of its texts use it, and that is so many times the share elsewhere."""
+ORDINARY = 0.85
+"""A name or a phrase is no subject if the other words of its texts have this cosine with the other texts'."""
+
+HANDLE = r"\B@\w+"
+WORD_AFTER_WORD = r"\b \p{L}+"
+OPENING, CLOSING = r"^\W*(?:\w+\W+){3}\w+", r"(?:\w+\W+){3}\w+\W*$"
+
+
+@dataclass(frozen=True)
+class Nuisance:
+    groups: Bools
+    """Groups × the sample's first texts."""
+    words: tuple[str, ...]
+
+    @classmethod
+    def find(cls, sample: Batch, counts: csr_array, vocabulary: Vocabulary, column: str | None) -> "Nuisance":
+        """A group for each handle and value of the column, and for names and stock phrases that are no subject."""
+        texts, counts = as_strings(sample.texts.head(EXAMINED)), counts[:EXAMINED]
+        heads, tails = texts.str.head(CHARACTERS), texts.str.tail(CHARACTERS // 5).str.to_lowercase()
+        folded, holds = heads.str.to_lowercase(), (counts > 0).astype(np.float32)
+        sure = _groups(folded.str.extract_all(HANDLE))
+        if column is not None:
+            values = sample.rows[column].head(EXAMINED).to_list()
+            sure += _groups(pl.Series([[str(value).strip().casefold()] for value in values]))
+        doubtful = []
+        # In a long text a name or a set phrase counts for little.
+        if (texts.str.len_chars() <= CHARACTERS).sum() > len(texts) / 2:
+            doubtful += _groups(folded.str.extract_all(OPENING)) + _groups(tails.str.extract_all(CLOSING))
+            doubtful += list(holds[:, _proper_names(heads, vocabulary)].T.toarray() > 0)
+
+        groups = np.array(sure + doubtful, bool).reshape(-1, len(texts))
+        sizes = groups.sum(axis=1, keepdims=True)
+        inside = groups @ holds
+        outside = (holds.sum(axis=0) - inside + 1) / (len(texts) - sizes + 1)
+        follows = inside >= sizes * np.maximum(USED, LEAD * outside)
+        idf = inverse_frequency(vocabulary.frequency, vocabulary.documents)
+        cosines = _likeness_to_rest(groups, tf_idf(counts, idf * ~follows.any(axis=0)))
+        kept = (np.arange(len(groups)) < len(sure)) | (cosines >= ORDINARY)
+        kept &= (sizes[:, 0] >= FEWEST) & (sizes[:, 0] <= len(texts) - FEWEST)
+        terms = np.flatnonzero(follows[kept].any(axis=0)).tolist()
+        return cls(groups[kept], tuple(vocabulary.terms[t] for t in terms if " " not in vocabulary.terms[t]))
+
+    def removed(self, inputs: Inputs, rows: Ints) -> Inputs:
+        """The inputs of these rows of the sample, without the directions that set the groups apart.
+
+        Coefficients that are fitted to them have no part along those directions, so other texts need no such step.
+        """
+        if not len(self.groups):
+            return inputs
+        vectors, groups = inputs.vectors, self.groups[:, rows[rows < self.groups.shape[1]]]
+        first = vectors[: groups.shape[1]]
+        _, lengths, axes = np.linalg.svd(groups @ (first - first.mean(axis=0)), full_matrices=False)
+        axes = axes[lengths > 1e-3 * lengths[0]][: vectors.shape[1] // 4]
+        return Inputs(inputs.terms, vectors - vectors @ axes.T @ axes)
+
+
+def _likeness_to_rest(groups: Bools, weighted: csr_array) -> Floats:
+    """The cosine between each group's sum of unit rows and the others', without each row's product with itself."""
+    own = groups @ weighted
+    others, lengths = weighted.sum(axis=0) - own, weighted.power(2).sum(axis=1)
+    squares = ((own**2).sum(axis=1) - groups @ lengths) * ((others**2).sum(axis=1) - ~groups @ lengths)
+    return (own * others).sum(axis=1) / np.sqrt(np.maximum(squares, 1))
+
+
+def _groups(marks: pl.Series) -> list[Bools]:
+    """For each common value in these lists, which of them hold it."""
+    counted = marks.list.unique().explode().drop_nulls().rename("mark").value_counts()
+    common = counted.filter(pl.col("count") >= max(FEWEST, SHARE * len(marks)))["mark"].sort()
+    return [marks.list.contains(mark).to_numpy() for mark in common]
+
+
+def _proper_names(texts: pl.Series, vocabulary: Vocabulary) -> list[int]:
+    """The common terms that are mostly written with a capital."""
+    common = np.flatnonzero(vocabulary.frequency >= SHARE * vocabulary.documents).tolist()
+    written = pl.col("word").str.strip_chars_start()
+    uses = texts.str.extract_all(WORD_AFTER_WORD).explode().to_frame("word")
+    shares = uses.group_by(written.str.to_lowercase()).agg(share=written.str.contains(r"^\p{Lu}").mean())
+    capitalised = set(shares.filter(pl.col("share") > 0.5)["word"])
+    return [term for term in common if vocabulary.terms[term] in capitalised]
