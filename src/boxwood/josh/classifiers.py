@@ -43,7 +43,7 @@ def self_trained_scorer(
         return Scorer(data.space, ids, np.zeros((data.inputs.width, len(ids)), np.float32))
     mixture = Mixture(data.inputs, tuning_for(data.space))
     coefficients, live = self_train(
-        mixture, categories, names, live, vouched, rounds, earlier and earlier.offsets
+        mixture, categories, names, live, vouched, rounds, earlier.offsets if earlier else None
     )
     if earlier:
         coefficients = earlier.enforced(data.inputs, coefficients, mixture.tuning.temperature, live)

@@ -65,7 +65,7 @@ class Estimates:
         probabilities, leads = softmax(exact[: len(unseen)]), leads_of(unseen, self.unseen.terms)
         losses = probabilities.max(axis=1) - probabilities[np.arange(len(unseen)), unseen.argmax(axis=1)]
         order = np.argsort(-leads, kind="stable")
-        spared = min(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order)), len(order) - 1)
+        spared = min(int(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order))), len(order) - 1)
         margin = round(max(float(leads[order[spared]]), LEAST_MARGIN), 3)
         passing = leads_of(guessed, self.estimated.terms) > margin - 0.01
         misleading = passing & (guessed.argmax(axis=1) != exact.argmax(axis=1))

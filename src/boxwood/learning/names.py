@@ -61,7 +61,7 @@ class Names:
             csr_array(categories.anchors.T * scale),
             mentions,
             directions.T.astype(np.float32),
-            meanings.any(axis=1),
+            np.count_nonzero(meanings, axis=1) > 0,
         )
 
 

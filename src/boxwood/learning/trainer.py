@@ -115,9 +115,7 @@ class Trainer:
             model = teach(
                 self.model, labels, examples[np.argsort(examples.keys)], self.features, self._mixture
             )
-            return (
-                replace(model, scorer=self._estimates.with_margin(model.scorer)) if self._estimates else model
-            )
+            return self._with_margin(model)
 
     def fit(self, labels: Labels, labelled: Batch | None = None) -> Model:
         """`taught`, with sizes and terms brought up to date."""
@@ -135,7 +133,7 @@ class Trainer:
                 for held in (self.features, self.examples)
             )
             trainer = Trainer(model, self.sample, features or self.features, examples or None, self.settled)
-        return replace(trainer, model=trainer._counted(model)) if recount else trainer
+        return replace(trainer, model=trainer._counted(trainer._with_margin(model))) if recount else trainer
 
     def queue(self, n: int, skip: Collection[str] = (), multi: bool = False) -> Batch:
         """The `n` texts that are most worth a label, but for those that have one and those with keys to `skip`."""
@@ -173,12 +171,16 @@ class Trainer:
         )
         return cosines
 
+    def _with_margin(self, model: Model) -> Model:
+        """The model that files the sample as it does with every text encoded."""
+        return replace(model, scorer=self._estimates.with_margin(model.scorer)) if self._estimates else model
+
     def _counted(self, model: Model) -> Model:
         sample = self.sample
         with parallel.threads():
             scale = 1 if sample.complete else sample.total / sample.copies.sum()
             copies = np.diff(np.rint(sample.copies.cumsum() * scale), prepend=0)
-            outputs = model.outputs(model.as_filed(self.features))
+            outputs = model.outputs(self.features)
             tally = Tally.of(self.features.counts, outputs, len(model.scorer.targets), copies)
             tree = model.taxonomy.changed(
                 {id: {"estimated": not sample.complete} for id in model.taxonomy.ids}

@@ -102,9 +102,12 @@ def _joined(plain: Features, own: Space, encoder: Encoder | None) -> TrainingSet
     space = replace(own, centre=embeddings[plain.known].mean(axis=0), own_weight=OWN_WEIGHT)
     features = replace(plain, embeddings=space.centred(embeddings))
     space = replace(space, estimator=estimator_for(features, space.idf))
-    return TrainingSet(
-        space, features, encoder, encoder and (lambda names: space.centred(encoder.embed(names)))
-    )
+    return TrainingSet(space, features, encoder, reader(space, encoder))
+
+
+def reader(space: Space, encoder: Encoder | None) -> Callable[[pl.Series], Floats] | None:
+    """`TrainingSet.read`, for a space that holds the encoder's vectors."""
+    return (lambda names: space.centred(encoder.embed(names))) if encoder else None
 
 
 def _extended(features: Features, own: Space, encoder: Encoder) -> TrainingSet:

@@ -42,11 +42,16 @@ class Features:
         return int(self.counts.shape[0])
 
     def __getitem__(self, rows: Rows) -> "Features":
-        return Features(
+        some = Features(
             self.counts[rows],
             None if self.embeddings is None else self.embeddings[rows],
-            None if self.texts is None else self.texts[np.arange(len(self))[rows]],
+            None
+            if self.texts is None
+            else self.texts[rows if isinstance(rows, slice) else np.arange(len(self))[rows]],
         )
+        if isinstance(rows, slice) and "keys" in vars(self):
+            vars(some)["keys"] = self.keys[rows]
+        return some
 
     @classmethod
     def joined(cls, parts: Sequence["Features"]) -> "Features":

@@ -122,7 +122,7 @@ class Model:
         found: dict[int, Sequence[int]] = {}
         if self.non_answers and features.texts is not None:
             rows = np.flatnonzero(~features.known)
-            keys = map(non_answer_key, as_strings(features.texts[rows]).fill_null(""))
+            keys = [non_answer_key(text) or "" for text in as_strings(features.texts[rows]).fill_null("")]
             kinds = self.non_answers.topics
             found = {row: kinds[key] for row, key in zip(rows.tolist(), keys, strict=True) if key in kinds}
         if labels := self.labels.topics:

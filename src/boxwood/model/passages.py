@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Ints
 from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Features
 from boxwood.text import Tokenizer
@@ -55,6 +55,6 @@ class Passages:
             rows, np.column_stack([starts, ends]), counts[np.where(cut, len(texts) - 1 + cut.cumsum(), rows)]
         )
 
-    def best(self, values: Floats) -> Floats:
+    def best(self, values: np.ndarray) -> np.ndarray:
         """For each text, the highest values of its passages."""
         return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.rows, prepend=-1)))

@@ -64,7 +64,7 @@ class Evidence:
 
     def log_odds(self) -> tuple[Floats, Floats]:
         """Those of each output, and by how much they pass its threshold."""
-        scorer, kinds, thresholds = self.model.scorer, self.kinds(), np.zeros(1)
+        scorer, kinds, thresholds = self.model.scorer, self.kinds(), self.whole[:1] * 0
         if scorer.subjects is not None:
             linear, weights, thresholds = np.split(scorer.subjects, [self.inputs.width, -1])
             odds = self.inputs @ linear + sum(
@@ -111,12 +111,11 @@ def subjects_of(model: Model, features: Features) -> Subjects:
 def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
     targets, evidence = model.scorer.targets, Evidence(model, features)
     passages, (odds, leads) = evidence.passages, evidence.log_odds()
-    for row, ids in model.given(features).items():
-        chosen = [
-            np.where(model.allowed[id], odds[row], -np.inf).argmax() for id in ids if model.allowed[id].any()
-        ]
+    for row, labels in model.given(features).items():
+        allowed = model.allowed[list(labels)]
+        taken = np.where(allowed, odds[row], -np.inf).argmax(axis=1)[allowed.any(axis=1)]
         odds[row] = leads[row] = -BARRED
-        odds[row, chosen] = leads[row, chosen] = BARRED - np.arange(len(chosen))
+        odds[row, taken] = leads[row, taken] = BARRED - np.arange(len(taken))
     chosen = _distinct(model, (leads > 0) & (targets != UNFILED), odds)
     outputs = np.argsort(np.where(chosen, -odds, np.inf), axis=1, kind="stable")[
         :, : chosen.sum(axis=1).max(initial=1)
