@@ -60,7 +60,7 @@ def test_the_whole_loop(serve, visit, inputs, outline, truth, table):
     expect(page.locator("#label-screen aside")).to_contain_text("6labels")
     expect(page.get_by_text("The model is up to date.")).to_be_visible()
 
-    page.get_by_role("link", name="Check").click()
+    page.get_by_role("link", name="Check", exact=True).click()
     press(page, "Start the audit")
     expect(shown(page)).to_be_visible()
     assert "%" not in page.locator("#check-screen .deck").text_content()

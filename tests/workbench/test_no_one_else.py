@@ -82,7 +82,7 @@ def test_texts_and_names_stay_text(serve, visit, inputs, table, mined):
     page.keyboard.press("F2")
     page.keyboard.type("=1+1\n")
     expect(page.locator("#toasts")).to_contain_text(MARKUP)
-    page.get_by_role("link", name="Label").click()
+    page.get_by_role("link", name="Label", exact=True).click()
     expect(page.locator(".deck blockquote")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
 

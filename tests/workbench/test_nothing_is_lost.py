@@ -34,7 +34,7 @@ def test_a_reload_and_a_killed_server_lose_nothing(visit, serve, inputs, tmp_pat
             page = visit(url)
             rename(page, "pets", "cats")
             expect(page.get_by_role("treeitem", name="cats")).to_be_visible()
-            page.get_by_role("link", name="Label").click()
+            page.get_by_role("link", name="Label", exact=True).click()
             keys = [label_one(page)]
             waiting = page.locator(".deck blockquote").get_attribute("data-key")
             page.reload()
@@ -89,7 +89,7 @@ def test_two_tabs_cannot_undo_each_others_work_unawares(page, visit, server):
     assert "animals/cats" in server.tree
 
     for tab in (page, other):
-        tab.get_by_role("link", name="Label").click()
+        tab.get_by_role("link", name="Label", exact=True).click()
         expect(tab.locator(".deck blockquote")).to_be_visible()
     key = label_one(page, "1")
     first = server.labels[key]
@@ -104,7 +104,7 @@ def test_a_full_disk_is_said_and_nothing_is_called_done(page, server):
         with server.work.store._transaction() as file:
             file.execute(f"PRAGMA max_page_count = {pages}")
 
-    page.get_by_role("link", name="Label").click()
+    page.get_by_role("link", name="Label", exact=True).click()
     label_one(page)
     expect(page.get_by_text("The model is up to date.")).to_be_visible()
     room(1)

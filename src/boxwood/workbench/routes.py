@@ -190,3 +190,5 @@ def _uploaded_tree(work: Work) -> Taxonomy:
             return read_tree(file)
         except BoxwoodError as error:
             raise BoxwoodError(str(error).replace(str(file), shown)) from error
+        finally:
+            g.warnings[:] = [warning.replace(str(file), shown) for warning in g.warnings]

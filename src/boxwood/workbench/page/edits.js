@@ -169,13 +169,21 @@ export function actions(topic) {
           Ignore: ignore,
           Remove: remove,
         };
-  return html(
+  const buttons = html(
     "div",
     { class: "actions", role: "group", "aria-label": "Edit" },
     Object.entries(offered).map(([name, open]) =>
       button(name, () => open(topic), { "data-key": name, disabled: !open && "" }),
     ),
   );
+  const next = [
+    "Choose a topic to read its texts and edit it. When the tree suits you, ",
+    html("a", { href: "#label" }, "label some texts"),
+    " to teach the model, and ",
+    html("a", { href: "#check" }, "check"),
+    " it.",
+  ];
+  return [buttons, topic.id === ROOT && hint(next)];
 }
 
 /** The first letter of an edit would clash with typing, so only these two have keys. */

@@ -1,5 +1,6 @@
 // The tree that the page shows, kept in step with the server's.
 
+import { ROOT } from "../report/data.js";
 import { load, state } from "../report/state.js";
 import { call } from "./server.js";
 
@@ -14,6 +15,9 @@ export async function loadTree() {
   if (data.revision <= shown.revision) return;
   const isNew = data.version !== shown.version;
   Object.assign(shown, { version: data.version, revision: data.revision, data });
+  // A tree from another start has the same ids for other topics, so what was open or chosen means nothing in it.
+  const isOther = !data.topics.some(({ id, name }) => id !== ROOT && state.tree?.get(id)?.name === name);
+  if (isOther) Object.assign(state, { open: null, selected: ROOT, branch: ROOT });
   if (state.tree) load(data);
   trees.dispatchEvent(new CustomEvent("tree", { detail: isNew }));
 }
