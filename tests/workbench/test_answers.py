@@ -114,5 +114,5 @@ def test_the_estimate_and_the_advice_to_stop(server, visit, truth):
     aside = visit(server.url, "label").locator("#label-screen aside")
     expect(aside).to_contain_text("100%estimated accuracy")
     expect(aside).to_contain_text(
-        "The last 54 labels moved 0% of the texts to another topic. The model is settling"
+        "The last 54 labels changed how 0% of the texts are filed. The model is settling"
     )

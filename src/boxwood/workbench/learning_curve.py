@@ -6,13 +6,14 @@ sign to stop is that predictions stabilise, since no more texts can have been pu
 """
 
 from dataclasses import replace
+from operator import ne
 from typing import Any
 
 import numpy as np
 
-from boxwood.arrays import Ints
 from boxwood.learning import Trainer
-from boxwood.model import Labels
+from boxwood.model import UNFILED, Labels
+from boxwood.model.subjects import subjects_of
 
 PROBED = 2_000
 """This many texts of the sample, which is in random order, stand for the corpus."""
@@ -22,23 +23,25 @@ STRETCH = 50
 
 class LearningCurve:
     def __init__(self) -> None:
-        self._tree: list[int] = []
-        self._filed: dict[int, Ints] = {}
-        """The probed texts' topics, at each number of labels since the topics last changed."""
+        self._choices: tuple[list[int], bool] | None = None
+        self._filed: dict[int, list[set[int]]] = {}
+        """The probed texts' topics, at each number of labels since the choice of topics last changed."""
 
-    def point(self, trainer: Trainer) -> dict[str, Any] | None:
-        """The `labels`, the estimated `accuracy`, and the share of texts that have `moved` `since` fewer labels."""
-        model, probe, n = trainer.model, trainer.features[:PROBED], len(trainer.model.labels)
+    def point(self, trainer: Trainer, multi: bool) -> dict[str, Any] | None:
+        """The `labels`, the main topic's `accuracy`, and the share of texts `moved` `since` there were fewer."""
         # A labelled text would be sure of its topic.
-        chances = replace(model, labels=Labels()).probabilities(probe[probe.known])
-        if not len(chances):
+        model, n = replace(trainer.model, labels=Labels()), len(trainer.model.labels)
+        probe = trainer.features[np.flatnonzero(trainer.features.known)[:PROBED]]
+        if not len(probe):
             return None
-        if self._tree != model.taxonomy.ids:
-            self._tree, self._filed = model.taxonomy.ids, {}
-        filed = model.scorer.targets[chances.argmax(axis=1)]
+        if self._choices != (choices := (model.taxonomy.ids, multi)):
+            self._choices, self._filed = choices, {}
+        chances = model.probabilities(probe)
+        ids = subjects_of(model, probe).ids if multi else model.scorer.targets[chances.argmax(axis=1), None]
+        filed = [set(row) - {UNFILED} for row in ids.tolist()]
         since = max((then for then in self._filed if then <= n - STRETCH), default=None)
-        moved = None if since is None else round(float(np.mean(self._filed[since] != filed)), 3)
-        self._filed = {then: ids for then, ids in self._filed.items() if (since or 0) <= then < n} | {
+        moved = None if since is None else round(sum(map(ne, self._filed[since], filed)) / len(filed), 3)
+        self._filed = {then: old for then, old in self._filed.items() if (since or 0) <= then < n} | {
             n: filed
         }
         if model.accuracy is None:

@@ -103,14 +103,16 @@ def listing(work: Work, query: Query) -> dict[str, Any]:
     marks = _deciding(filing, batch, shown["topic"].to_numpy(), work.multi)
     filed = topics.filter(pl.col(KEY).is_in(shown[KEY].implode()), pl.col("topic") != UNFILED)
     cards = _cards(work, batch)
-    for card, text, spans, confidence in zip(cards, _texts(batch), marks, shown["confidence"], strict=True):
+    for card, text, spans, row in zip(cards, _texts(batch), marks, shown.to_dicts(), strict=True):
+        own = filed.filter(pl.col(KEY) == card["key"])["topic"]
         spans["hit"] = [hit.span() for pattern in query.patterns for hit in re.finditer(pattern, text)]
         start, stop = _passage(text, sorted(spans["hit"] or spans["passage"] or spans["term"]))
         card |= {
             "pieces": _pieces(text, spans, start, stop),
             "isCut": stop - start < len(text),
-            "topics": filed.filter(pl.col(KEY) == card["key"])["topic"].to_list(),
-            "confidence": confidence,
+            # The marks and the confidence are those of the topic that it is listed under, which comes first.
+            "topics": sorted(own, key=row["topic"].__ne__),
+            "confidence": row["confidence"],
         }
     searched = pl.col(KEY).is_in((filing.keys if query.is_by_meaning else topics[KEY]).implode())
     covered = len(filing.rows.index.filter(searched | pl.col("blank")))

@@ -235,7 +235,7 @@ class Work:
             if filing.is_settled(labels):
                 return filing
             fitted = filing.settled(labels)
-            point = self._curve.point(fitted.trainer)
+            point = self._curve.point(fitted.trainer, self.multi)
             with self.lock:
                 # An edit may have come meanwhile, and then this fit is of a tree that is gone.
                 if self._filing is filing and not self._is_closed:

@@ -110,7 +110,7 @@ function curve(points) {
 
 function advice({ labels, since, moved }) {
   if (moved === null) return "Most trees gain from two or three hundred labels.";
-  const fact = `The last ${counted(labels - since, "label")} moved ${percent(moved)} of the texts to another topic. `;
+  const fact = `The last ${counted(labels - since, "label")} changed how ${percent(moved)} of the texts are filed.  `;
   if (moved >= STABLE) return [fact, "The model is still changing."];
   return [
     fact,
@@ -137,7 +137,7 @@ function drawProgress() {
     points.length > 0 && [curve(points), html("p", {}, advice(status.curve.at(-1)))],
     hint(
       points.length
-        ? "The estimate is rough: it comes from the model’s confidence, as tested on your labels. Check gives a figure to quote."
+        ? "A rough estimate for each text’s main topic, from the model’s confidence as tested on your labels. Check gives a figure to quote."
         : "These are the texts that the model has most to learn from. An estimate appears after some twenty labels.",
     ),
     html(

@@ -151,18 +151,23 @@ function card(text) {
     ),
     cells(text.cells),
   );
-  element.showLabel = (label) =>
+  element.showLabel = (label) => {
+    const [first, ...rest] = (label ?? text.topics).map((id) =>
+      html("span", {}, dot(id), words(state.tree.path(id))),
+    );
+    const sure =
+      !label &&
+      text.confidence !== null &&
+      html("span", { class: "figure" }, `${percent(text.confidence)} sure`);
+    const whose = text.byModel && label === text.label ? "model-labelled" : "yours";
     fill(
       filing,
-      (label ?? text.topics).map((id) => html("span", {}, dot(id), words(state.tree.path(id)))),
-      !(label ?? text.topics).length && html("span", {}, "No topic"),
-      label
-        ? html("span", { class: "badge" }, text.byModel && label === text.label ? "model-labelled" : "yours")
-        : null,
-      !label &&
-        text.confidence !== null &&
-        html("span", { class: "figure" }, `${percent(text.confidence)} sure`),
+      first ?? html("span", {}, "No topic"),
+      sure,
+      rest,
+      label && html("span", { class: "badge" }, whose),
     );
+  };
   element.showLabel(text.label);
   return element;
 }
