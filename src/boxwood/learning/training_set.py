@@ -26,8 +26,8 @@ SHORT_TOKENS = 64
 """Texts with more, at the median, are long. Their own words say most of what the encoder would."""
 OWN_WEIGHT = 0.37
 """The length of the corpus's own vector, beside a short text's embedding."""
-LONG_SAMPLE, LONG_DIMENSIONS = 500, 64
-"""How many long texts are encoded, and how many principal axes of their embeddings are kept."""
+LONG_SAMPLE, LONG_CHARACTERS, LONG_DIMENSIONS = 160, 400, 64
+"""How many long texts are encoded, how much of each, and how many principal axes are kept. More gains nothing."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,10 @@ def reader(space: Space, encoder: Encoder | None) -> Callable[[pl.Series], Float
 def _extended(features: Features, own: Space, encoder: Encoder) -> TrainingSet:
     """The projection gains dimensions that predict the embeddings, by kernel ridge regression on a few texts."""
     few = features[np.flatnonzero(features.known)[:LONG_SAMPLE]]
-    embeddings, terms = encoder.embed(pl.Series(few.texts)), tf_idf(few.counts, own.idf)
+    embeddings, terms = (
+        encoder.embed(as_strings(pl.Series(few.texts)).str.head(LONG_CHARACTERS)),
+        tf_idf(few.counts, own.idf),
+    )
     centre = embeddings.mean(axis=0)
     axes = np.linalg.svd(embeddings - centre, full_matrices=False)[2][:LONG_DIMENSIONS].T
 

@@ -48,6 +48,15 @@ class Tokenizer:
 
     def lookup(self, phrase: str) -> list[int]:
         """The terms in a name or a seed: its words, each phrase after its last word."""
+        if phrase not in self._looked_up:
+            self._looked_up[phrase] = self._lookup(phrase)
+        return list(self._looked_up[phrase])
+
+    @cached_property
+    def _looked_up(self) -> dict[str, list[int]]:
+        return {}
+
+    def _lookup(self, phrase: str) -> list[int]:
         if self.settings.tokenized and (whole := [t for t in token_spellings(phrase) if t in self.word_ids]):
             return [self.word_ids[whole[0]]]
         content = self.content([as_words([phrase], self.settings.tokenized)])
