@@ -88,7 +88,9 @@ def mine(
         size = settings.dimensions_for(len(documents), int(categories.is_leaf.sum()))
         words = starting_words(weighted, vocabulary.terms, size, settings, rng)
         embedding = train(documents, categories, words, placed(weighted, words), settings, rng)
-        data = training_set(sample, counts, Space(idf, projection(weighted, embedding.words)), pretrained)
+        data = training_set(
+            sample, counts, Space(idf, projection(weighted, embedding.words)), pretrained, len(tree.leaves)
+        )
         seen, earlier = head(sample, len(data.features)), None
         if start and edits:
             outputs = start.outputs(start.features(seen))[data.rows]

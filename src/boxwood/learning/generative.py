@@ -60,13 +60,13 @@ ENCODED = Tuning(
 )
 UNENCODED = Tuning(
     company=0.6,
-    start=20,
+    start=30,
     name=3,
-    mention=5,
+    mention=8,
     shrinkage=0.15,
     early_vectors=90,
     vectors=11,
-    terms=1.6,
+    terms=1.7,
     telling=0.85,
     temperature=2.4,
 )

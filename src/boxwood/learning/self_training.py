@@ -15,16 +15,16 @@ from boxwood.learning.names import Names
 from boxwood.model.model import BARRED
 
 ROUNDS_WITH_TERMS = 3
-SHARPNESS = 5
+SHARPNESS = 4
 """A topic is fitted to its beliefs raised to this power, and so to its surer texts."""
-LAST_RESORT = 5.5
+LAST_RESORT = 5.0
 """By how much a parent must beat its children. So must a topic that the texts hardly bear out."""
-TIE, LOOSE_TIE = 0.1, 0.6
+TIE, LOOSE_TIE = 0.1, 0.35
 """The share of a topic that is fitted to the texts that use its name: for a leaf, and for any that would drift."""
-PARENT_OWN = 0.25
+PARENT_OWN = 0.5
 """The share of a parent that is fitted to the texts that stop at it, and not to its whole branch."""
-SIZE_FLOOR = 0.03
-SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.5)
+SIZE_FLOOR = 0.08
+SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.3)
 """See `_log_prior`."""
 LEAST_SUPPORT, SYNONYMS = 0.02, 0.12
 """See `_unsupported`."""

@@ -26,8 +26,10 @@ SHORT_TOKENS = 64
 """Texts with more, at the median, are long. Their own words say most of what the encoder would."""
 OWN_WEIGHT = 0.37
 """The length of the corpus's own vector, beside a short text's embedding."""
-LONG_SAMPLE, LONG_CHARACTERS, LONG_DIMENSIONS = 160, 400, 64
-"""How many long texts are encoded, how much of each, and how many principal axes are kept. More gains nothing."""
+LONG_SAMPLE = (160, 600)
+"""The range of how many long texts are encoded. Within it, one in a hundred, or eight for each topic."""
+LONG_CHARACTERS, LONG_DIMENSIONS = 450, 64
+"""How much of each is read, and how many principal axes of their embeddings are kept."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,9 @@ def check_enough(counts: csr_array, sample: Batch, encoder: Encoder | None) -> N
         )
 
 
-def training_set(sample: Batch, counts: csr_array, own: Space, encoder: Encoder | None) -> TrainingSet:
+def training_set(
+    sample: Batch, counts: csr_array, own: Space, encoder: Encoder | None, topics: int = 0
+) -> TrainingSet:
     """Join the corpus's `own` vectors to the sample's embeddings, or else to the encoder's. The sample is shuffled."""
     if sample.embeddings is not None:
         return _joined(Features(counts, sample.embeddings, sample.texts), own, encoder)
@@ -78,10 +82,9 @@ def training_set(sample: Batch, counts: csr_array, own: Space, encoder: Encoder 
         return TrainingSet(own, Features(counts, None, sample.texts))
     count = affordable(sample.texts)
     if count < len(sample.texts) and np.median(_tokens(sample.texts)) > SHORT_TOKENS:
-        log.info(
-            f"The texts are long, so the encoder reads {LONG_SAMPLE} of them, and the model will not need it."
-        )
-        return _extended(Features(counts, None, sample.texts), own, encoder)
+        count = int(np.clip(max(len(sample.texts) // 100, 8 * topics), *LONG_SAMPLE))
+        log.info(f"The texts are long, so the encoder reads {count} of them, and the model will not need it.")
+        return _extended(Features(counts, None, sample.texts), own, encoder, count)
     log.info(f"Encoding {count:,} texts with {encoder.name}.")
     texts = sample.texts.head(count)
     return _joined(Features(counts[:count], encoder.embed(texts), texts), own, encoder)
@@ -110,9 +113,9 @@ def reader(space: Space, encoder: Encoder | None) -> Callable[[pl.Series], Float
     return (lambda names: space.centred(encoder.embed(names))) if encoder else None
 
 
-def _extended(features: Features, own: Space, encoder: Encoder) -> TrainingSet:
+def _extended(features: Features, own: Space, encoder: Encoder, count: int) -> TrainingSet:
     """The projection gains dimensions that predict the embeddings, by kernel ridge regression on a few texts."""
-    few = features[np.flatnonzero(features.known)[:LONG_SAMPLE]]
+    few = features[np.flatnonzero(features.known)[:count]]
     embeddings, terms = (
         encoder.embed(as_strings(pl.Series(few.texts)).str.head(LONG_CHARACTERS)),
         tf_idf(few.counts, own.idf),
