@@ -157,3 +157,15 @@ def test_lbfgs_finds_the_minimum_of_a_narrow_bowl():
     scales = np.geomspace(1, 100, 20, dtype=np.float32)
     found = minimise(lambda x: (float(scales @ (x - 1) ** 2), 2 * scales * (x - 1)), np.zeros(20, np.float32))
     assert found == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("multi", [False, True])
+def test_labels_say_nothing_of_a_topic_that_came_after_them(planted, multi):
+    texts, paths = planted
+    given = [path.split("/")[1].replace("fruit", "baking") for path in paths[:120]]
+    labels = dict(zip(texts, given, strict=False)) | {texts[0]: "pets; farm"}
+    model = taught(texts, labels, {name: seed for name, seed in TREE.items() if name != "fruit"})
+    added = model.add("orchard", texts, seeds=["apple", "banana", "mango"]).model_
+    again = boxwood.TopicModel(Trainer.of(added, open_corpus(texts)).fit(added.labels))
+    found = again.classify(texts[125::6], multi=multi)["paths" if multi else "path"]
+    assert found.str.contains("orchard").mean() > 0.8

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Bools, Floats, Ints
+from boxwood.corpus import Batch
 from boxwood.josh.edits import Edits
 from boxwood.learning.categories import Categories
 from boxwood.learning.logistic import Prior, Targets, correction
-from boxwood.model import Inputs
+from boxwood.model import UNFILED, Inputs, Model
 from boxwood.model.model import BARRED
 from boxwood.numeric.sparse import one_hot
 
@@ -28,6 +29,17 @@ class Continuation:
     edits: Edits
     places: Ints
     """For each document the category that is to keep it, or -1."""
+    is_taught: bool
+    """Whether labels had a part in that."""
+
+    @classmethod
+    def of(
+        cls, start: Model, sample: Batch, rows: Ints, categories: Categories, edits: Edits
+    ) -> "Continuation":
+        """For these rows of the sample."""
+        outputs = start.outputs(start.features(sample))[rows]
+        heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)
+        return cls(categories, edits, categories.positions(heirs), bool(start.labels))
 
     @cached_property
     def is_new(self) -> Bools:

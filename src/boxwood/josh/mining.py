@@ -22,10 +22,10 @@ from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
 from boxwood.learning.categories import Categories, wording
 from boxwood.learning.multilabel import with_names
-from boxwood.learning.trainer import Trainer, head, with_keys
+from boxwood.learning.trainer import RELEARNABLE, Trainer, head, with_keys
 from boxwood.learning.training_set import check_enough, training_set
-from boxwood.model import UNFILED, Labels, Model, Space, Sphere, Tally
-from boxwood.model.examples import Examples
+from boxwood.model import Labels, Model, Space, Sphere, Tally
+from boxwood.model.examples import Examples, text_keys
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.label_tree import tree_of_labels
 from boxwood.progress import log
@@ -51,28 +51,17 @@ def mine(
     """
     check_device(settings.device)
     with parallel.threads():
-        tree, edits = _tree(corpus, tree, examples, start), None
+        tree, edits, inherited = _tree(corpus, tree, examples, start), None, Labels()
         sample = corpus.sample(settings.sample_size, settings.seed)
         if settings.as_published:
-            if encoder not in (None, AUTO, NONE) or any(
-                x is not None for x in (start, examples, sample.embeddings)
-            ):
-                raise BoxwoodError(
-                    "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
-                    "or an earlier model."
-                )
+            _check_names_alone(encoder not in (None, AUTO, NONE) or None, start, examples, sample.embeddings)
             encoder = None
-        labels = Labels()
         if start:
             edits = Edits.between(start.taxonomy, tree)
             tree, text = edits.tree, start.tokenizer.settings if text == TextSettings() else text
-            labels = start.labels.passed_to(edits.successors)
-        given, labelled = Examples.find(examples, corpus, tree), None
-        if given:
-            labelled, found = given.over(labels).collect(corpus)
-            labels |= found
-        elif labels:
-            labelled = with_keys(corpus, labels.topics.keys())
+            inherited = start.labels.passed_to(edits.successors)
+        given = Examples.find(examples, corpus, tree)
+        labelled, labels = _labels(corpus, given, inherited)
 
         tokenizer, documents = learn_tokenizer(sample.texts, text, wording(tree))
         vocabulary, counts = tokenizer.vocabulary, documents.counts()
@@ -93,9 +82,7 @@ def mine(
         )
         seen, earlier = head(sample, len(data.features)), None
         if start and edits:
-            outputs = start.outputs(start.features(seen))[data.rows]
-            heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)
-            earlier = Continuation(categories, edits, categories.positions(heirs))
+            earlier = Continuation.of(_untaught(start, labelled), seen, data.rows, categories, edits)
         if settings.as_published:
             scorer = vmf_scorer(data, categories, embedding.categories)
         else:
@@ -111,17 +98,42 @@ def mine(
             data.encoder,
             asdict(settings) | {"encoder": pretrained and pretrained.name},
             embedding.losses,
+            inherited,
         )
         model = with_names(model, data.features)
         model = Trainer(model, seen, data.features).taught(labels, labelled)
-        # The earlier model's choices reached this one's prior, and it had seen its own labels.
-        model = replace(model, accuracy=None) if start and start.labels else model
+        if earlier and earlier.is_taught:
+            model = replace(model, accuracy=None)
         model = model.counted(corpus, sample, data.features)
         model = with_densest_terms(model) if settings.as_published else with_telling_terms(model, documents)
     log.info(f"Mined {len(tree):,} categories from {sample.total:,} texts and {len(vocabulary):,} terms.")
     notices.tell_accuracy(model, reviewed=bool(given.reviewed))
     notices.warn_of_empty_leaves(model.taxonomy, tokenizer)
     return model
+
+
+def _check_names_alone(*further: object) -> None:
+    if any(given is not None for given in further):
+        raise BoxwoodError(
+            "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
+            "or an earlier model."
+        )
+
+
+def _labels(corpus: Corpus, given: Examples, inherited: Labels) -> tuple[Batch | None, Labels]:
+    """The corpus's labelled texts, and all the labels."""
+    if not given:
+        return with_keys(corpus, inherited.topics.keys()) if inherited else None, inherited
+    labelled, found = given.over(inherited).collect(corpus)
+    return labelled, inherited | found
+
+
+def _untaught(start: Model, labelled: Batch | None) -> Model:
+    """The earlier model without its labels, if they can be learned again. Otherwise they would count twice."""
+    at_hand = start.labels.topics.keys() & set(text_keys(labelled.texts) if labelled else ())
+    if len(at_hand) < RELEARNABLE * len(start.labels):
+        return start
+    return replace(start, scorer=replace(start.scorer, coefficients=start.scorer.untaught), labels=Labels())
 
 
 def _tree(corpus: Corpus, tree: Taxonomy | None, examples: Any, start: Model | None) -> Taxonomy:

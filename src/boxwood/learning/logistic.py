@@ -24,13 +24,20 @@ class Targets:
     """Documents × outputs. If they are `exclusive`, the document is in one of these. Otherwise it is in all."""
     weights: Floats
     exclusive: bool = True
+    unknown: Bools | None = None
+    """Documents × outputs: those of which nothing is said."""
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "Targets":
-        return Targets(self.outputs[rows], self.weights[rows], self.exclusive)
+        unknown = None if self.unknown is None else self.unknown[rows]
+        return Targets(self.outputs[rows], self.weights[rows], self.exclusive, unknown)
 
     def loss(self, scores: Floats, noise: float = 0) -> tuple[float, Floats]:
         """The negative log likelihood, and its gradient in the scores. A share `noise` of the labels is random."""
         weights = self.weights[:, None].astype(np.float32)
+        if self.unknown is not None and self.exclusive:
+            scores = np.where(self.unknown, -np.inf, scores)
+        elif self.unknown is not None:
+            weights = weights * ~self.unknown
         if not self.exclusive:
             odds = np.exp(scores.clip(-30, 30))
             surprise = np.log1p(odds) - scores.clip(-30, 30) * self.outputs

@@ -1,6 +1,5 @@
 """Learning several topics a text: one logistic regression for each topic, around what `model/subjects.py` finds."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,41 +44,25 @@ def with_names(model: Model, sample: Features) -> Model:
 
 
 def with_subjects(
-    model: Model,
-    examples: Features,
-    sets: Sequence[Sequence[int]],
-    validated: Ints,
-    unseen: Floats,
-    sample: Features,
+    model: Model, examples: Features, targets: Targets, validated: Ints, unseen: Floats, sample: Features
 ) -> Model:
-    """`sets` has each example's topic ids. `unseen` has the cross-validated probabilities of the `validated` ones."""
-    scorer, outputs = model.scorer, len(model.scorer.targets)
-    wanted = np.array([model.allowed[list(ids)].any(axis=0) for ids in sets])
-    targets, inputs = Targets(wanted, np.ones(len(sets)), exclusive=False), scorer.space.inputs(examples)
-    evidence = Evidence(model, examples)
+    """`unseen` has the cross-validated probabilities, for one topic a text, of the `validated` examples."""
+    scorer, evidence = model.scorer, Evidence(model, examples)
     evidence.whole[validated] = unseen
-    kinds = evidence.kinds()
+    inputs, (*early, whole, ones) = scorer.space.inputs(examples), evidence.kinds()
 
     # The whole text's probabilities have seen the labels, so they join only in the last blend.
-    weights = WEIGHTS + np.float32(OFFSET) * (np.arange(len(WEIGHTS)) == len(WEIGHTS) - 1)
-    apart = np.arange(len(WEIGHTS)) != len(WEIGHTS) - 2
-    weights[apart] = blend(
-        [kind for kind, used in zip(kinds, apart, strict=True) if used],
-        targets,
-        weights[apart],
-        BLEND_VARIANCE,
-    )
-    scores = np.tensordot(weights, kinds, 1)
+    weights = blend([*early, ones], targets, np.append(WEIGHTS[:-2], OFFSET), BLEND_VARIANCE)
+    scores = np.tensordot(weights, [*early, ones], 1)
     change = correction(inputs, targets, scores, PRIOR)
-    held, changes = held_out(inputs, targets, scores, PRIOR, np.arange(len(sets)))
-    *weights, learned = blend(
-        [*(kind[held] for kind in kinds), changes], targets[held], np.append(weights, 1), BLEND_VARIANCE
-    )
+    held, changes = held_out(inputs, targets, scores, PRIOR, np.arange(len(examples)))
+    parts = [*(kind[held] for kind in (*early, whole, ones)), changes]
+    final = blend(parts, targets[held], np.array([*weights[:-1], 0, weights[-1], 1]), BLEND_VARIANCE)
 
-    subjects = np.vstack([learned * change, np.outer([*weights, 0], np.ones(outputs))], dtype=np.float32)
+    outputs = len(scorer.targets)
+    subjects = np.vstack([final[-1] * change, np.outer([*final[:-1], 0], np.ones(outputs))], dtype=np.float32)
     model = replace(model, scorer=replace(scorer, subjects=subjects))
-    sample = sample[np.flatnonzero(sample.known)[:COUNTED]]
-    odds = -np.sort(-Evidence(model, sample).log_odds()[0], axis=0).clip(-30, 30)
+    odds = Evidence(model, sample[np.flatnonzero(sample.known)[:COUNTED]]).log_odds()[0].clip(-30, 30)
     expected = np.rint((1 / (1 + np.exp(-odds))).sum(axis=0)).astype(int).clip(max=len(odds) - 1)
-    subjects[-1] = odds[expected, np.arange(outputs)].clip(*THRESHOLDS)
+    subjects[-1] = np.sort(odds, axis=0)[-1 - expected, np.arange(outputs)].clip(*THRESHOLDS)
     return model

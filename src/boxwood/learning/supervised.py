@@ -16,7 +16,7 @@ from boxwood.corpus.columns import as_strings
 from boxwood.learning.generative import Mixture
 from boxwood.learning.logistic import Prior, Targets, blend, correction, held_out
 from boxwood.learning.multilabel import with_subjects
-from boxwood.model import UNFILED, Features, Inputs, Labels, Model
+from boxwood.model import UNFILED, Features, Inputs, Labels, Model, Scorer
 from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
@@ -44,6 +44,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
         kinds = model.non_answers | kinds
     else:
         scorer = replace(scorer, coefficients=scorer.prior, prior=None, subjects=None)
+    labels = labels.dated(model.labels, model.taxonomy.next_id)
     model = replace(model, scorer=scorer, labels=labels, non_answers=kinds, accuracy=None)
     examples = examples[examples.known]
     sets = [labels.topics[key] for key in examples.keys]
@@ -53,42 +54,55 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
 
     # A text with several labels is a row for each, and the rows share its weight.
     texts = np.repeat(np.arange(len(sets)), [len(ids) or 1 for ids in sets])
-    ids = np.array([id for own in sets for id in own or (UNFILED,)])
-    weights = (np.bincount(ids)[ids] + 2.0) ** -BALANCE / np.bincount(texts)[texts]
-    targets = Targets(model.allowed[ids], weights * len(sets) / weights.sum())
-    plain = Targets(targets.outputs, 1 / np.bincount(texts)[texts])
-    scorer, inputs = model.scorer, model.scorer.space.inputs(examples)[texts]
-    variances, say = (
-        UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR,
-        len(sets) / (len(sets) + FEW),
+    ids, scorer = np.array([id for own in sets for id in own or (UNFILED,)]), model.scorer
+    later = scorer.targets >= np.array([[labels.horizons[key]] for key in examples.keys])
+    unknown = later[texts] & ~model.allowed[ids]
+    targets = Targets(
+        model.allowed[ids], 1 / np.bincount(texts)[texts], unknown=unknown if unknown.any() else None
     )
-    variances = Prior(say * variances.terms, say * variances.vectors)
+    inputs = scorer.space.inputs(examples)[texts]
+    coefficients, held, unseen = _corrected(scorer, inputs, targets, ids, texts, mixture)
 
-    # Names that say nothing, such as codes, must not have to be unlearned.
-    trust = blend([inputs @ scorer.coefficients], plain, np.ones(1), TRUST_VARIANCE)[0].clip(0, 2)
-    prior = trust * scorer.coefficients
-    scores = inputs @ prior
-    change = correction(inputs, targets, scores, variances)
-    held, changes = held_out(inputs, targets, scores, variances, texts)
-    kept, learned = blend([scores[held], changes], plain[held], np.ones(2), BLEND_VARIANCE).clip(0)
-    unseen = kept * scores[held] + learned * changes
-
-    beliefs = mixture.beliefs(kept * prior + learned * change)
-    prior += say * UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, plain) - prior)
-    change = correction(inputs, targets, inputs @ prior, variances, start=change)
-    coefficients, sizes = kept * prior + learned * change, beliefs.sum(axis=0)
-    coefficients[-1] -= ADJUSTMENT * np.log(sizes + sizes.mean() / 5)
+    validated, first = np.unique(texts[held], return_index=True)
+    hits = np.bincount(texts[held], targets.outputs[held, unseen.argmax(axis=1)])[validated] > 0
+    accuracy = round(float(hits.mean()), 4) if len(hits) >= FEWEST_TO_VALIDATE else None
     scorer = replace(scorer, coefficients=coefficients, prior=scorer.coefficients)
-
-    hits = np.bincount(texts[held], targets.outputs[held, unseen.argmax(axis=1)], len(sets))[
-        np.unique(texts[held])
-    ]
-    accuracy = round(float(np.mean(hits > 0)), 4) if len(hits) >= FEWEST_TO_VALIDATE else None
     model = replace(model, scorer=scorer, accuracy=accuracy)
     if all(len(own) == 1 for own in sets):
         return model
-    validated, first = np.unique(texts[held], return_index=True)
-    return with_subjects(model, examples, sets, validated, softmax(unseen[first]), sample)
+    # Of the outputs that a label allows, such as the parts of a topic that was split, the likeliest is meant.
+    wanted, unknown = np.zeros_like(later), later.copy()
+    wanted[texts, np.where(targets.outputs, inputs @ coefficients, -np.inf).argmax(axis=1)] = True
+    np.logical_or.at(unknown, texts, targets.outputs)
+    wanted[:, scorer.targets == UNFILED] = False
+    each = Targets(wanted, np.ones(len(sets)), exclusive=False, unknown=unknown & ~wanted)
+    return with_subjects(model, examples, each, validated, softmax(unseen[first]), sample)
+
+
+def _corrected(
+    scorer: Scorer, inputs: Inputs, targets: Targets, ids: Ints, texts: Ints, mixture: Mixture
+) -> tuple[Floats, Ints, Floats]:
+    """The taught coefficients, and some rows with their scores from a fit that has not seen their texts."""
+    count = targets.weights.sum()
+    weights, say = targets.weights * (np.bincount(ids)[ids] + 2.0) ** -BALANCE, float(count / (count + FEW))
+    balanced = replace(targets, weights=weights * count / weights.sum())
+    variances = UNENCODED_PRIOR if scorer.space.centre is None else ENCODED_PRIOR
+    variances = Prior(say * variances.terms, say * variances.vectors)
+
+    # Names that say nothing, such as codes, must not have to be unlearned.
+    trust = blend([inputs @ scorer.coefficients], targets, np.ones(1), TRUST_VARIANCE)[0].clip(0, 2)
+    prior = trust * scorer.coefficients
+    scores = inputs @ prior
+    change = correction(inputs, balanced, scores, variances)
+    held, changes = held_out(inputs, balanced, scores, variances, texts)
+    kept, learned = blend([scores[held], changes], targets[held], np.ones(2), BLEND_VARIANCE).clip(0)
+
+    beliefs = mixture.beliefs(kept * prior + learned * change)
+    prior += say * UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, targets) - prior)
+    change = correction(inputs, balanced, inputs @ prior, variances, start=change)
+    coefficients, sizes = kept * prior + learned * change, beliefs.sum(axis=0)
+    coefficients[-1] -= ADJUSTMENT * np.log(sizes + sizes.mean() / 5)
+    return coefficients, held, kept * scores[held] + learned * changes
 
 
 def _refitted(mixture: Mixture, beliefs: csr_array, labelled: Inputs, targets: Targets) -> Floats:

@@ -44,7 +44,11 @@ def save_model(model: Model, location: Location) -> None:
         "taxonomy": {"next_id": model.taxonomy.next_id, "topics": [asdict(t) for t in model.taxonomy]},
         "tokenizer": model.tokenizer.to_json(),
         "labels": {
-            name: {"topics": dict(sorted(labels.topics.items())), "by_model": sorted(labels.by_model)}
+            name: {
+                "topics": dict(sorted(labels.topics.items())),
+                "by_model": sorted(labels.by_model),
+                "horizons": dict(sorted(labels.horizons.items())),
+            }
             for name, labels in (("labels", model.labels), ("non_answers", model.non_answers))
         },
     }
@@ -93,7 +97,11 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
     scorer = Scorer(space, **members["scorer"], margin=header["margin"])
     held = csr_array((tally["data"], tally["indices"], tally["indptr"]), shape=scorer.weights.shape[::-1])
     labels = {
-        name: Labels({key: tuple(ids) for key, ids in saved["topics"].items()}, frozenset(saved["by_model"]))
+        name: Labels(
+            {key: tuple(ids) for key, ids in saved["topics"].items()},
+            frozenset(saved["by_model"]),
+            saved.get("horizons", {}),
+        )
         for name, saved in members["labels"].items()
     }
     return Model(

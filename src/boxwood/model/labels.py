@@ -34,6 +34,8 @@ class Labels:
     """For each text's key, the ids of all its topics. None at all says that it fits no topic."""
     by_model: frozenset[str] = frozenset()
     """The keys whose labels came from a language model."""
+    horizons: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """For each key, the tree's next id when its label was first learned. It says nothing of later topics."""
 
     def __len__(self) -> int:
         return len(self.topics)
@@ -43,6 +45,14 @@ class Labels:
         overruled = newer.by_model & (self.topics.keys() - self.by_model)
         taken = {key: ids for key, ids in newer.topics.items() if key not in overruled}
         return Labels({**self.topics, **taken}, (self.by_model - taken.keys()) | (newer.by_model - overruled))
+
+    def dated(self, earlier: "Labels", next_id: int) -> "Labels":
+        """These labels, with the horizons that they had among the `earlier` ones, or else this one."""
+        horizons = {
+            key: earlier.horizons.get(key, next_id) if earlier.topics.get(key) == ids else next_id
+            for key, ids in self.topics.items()
+        }
+        return Labels(self.topics, self.by_model, horizons)
 
     def passed_to(self, heirs: Mapping[int, int]) -> "Labels":
         """The labels after an edit, given each surviving id's new id. One whose topics have all gone is dropped.
@@ -54,4 +64,4 @@ class Labels:
             for key, ids in self.topics.items()
             if (kept := tuple(dict.fromkeys(heirs[id] for id in ids if id in heirs))) or not ids
         }
-        return Labels(topics, self.by_model.intersection(topics))
+        return Labels(topics, self.by_model.intersection(topics), self.horizons)
