@@ -1,12 +1,13 @@
 """Boxwood beside its peers in one run: time from raw text to a label for every row, and quality.
 
-python benchmarks/peers_compared.py CORPORA [--corpora 20news,arxiv29] [--peers NMF,CorEx]
+python benchmarks/peers_compared.py CORPORA [--corpora 20news,arxiv29] [--peers NMF,CorEx] [--runs 3]
 
 Needs the dependency group `benchmarks` and the extra `encoders`. Boxwood's time is that of two whole commands,
-start-up included, and the median of three. A peer's starts once the texts are in memory and it is imported.
+start-up included, and the median of some runs. A peer's starts once the texts are in memory and it is imported.
 """
 
 import argparse
+import os
 import tempfile
 import warnings
 from functools import partial
@@ -89,30 +90,29 @@ def mining_scores(leaves: list[str], result: Result, corpus: pl.DataFrame) -> li
     ]
 
 
-def ours(work: Path, *fit: object) -> tuple[Result, float, float]:
-    runs = []
-    for _ in range(3):
-        costs = (
-            boxwood(*fit, "-o", work / "model"),
-            boxwood("classify", work / "model", work / "all.parquet", "-o", work / "labels.csv"),
-        )
-        runs.append((costs[0][0] + costs[1][0], max(costs[0][1], costs[1][1])))
+def ours(work: Path, runs: int, *fit: object) -> tuple[Result, float, float]:
+    costs = []
+    for _ in range(runs):
+        fitting = boxwood(*fit, "-o", work / "model")
+        filing = boxwood("classify", work / "model", work / "all.parquet", "-o", work / "labels.csv")
+        costs.append((fitting[0] + filing[0], max(fitting[1], filing[1])))
     terms = {topic.path: list(topic.terms[:15]) for topic in load(work / "model").taxonomy_}
     paths = pl.read_csv(work / "labels.csv", infer_schema=False)["path"].fill_null("").to_list()
-    return Result(terms, paths), *sorted(runs)[1]
+    return Result(terms, paths), *sorted(costs)[runs // 2]
 
 
-def compare(
-    our_run: tuple[Result, float, float], others: dict, given: tuple, scores, wanted: list[str]
-) -> None:
-    result, our_seconds, megabytes = our_run
-    row(f"**Boxwood** ({megabytes:.0f} MB)", *scores(result), f"{our_seconds:.1f}", "1")
+def compare(run, others: dict, given: tuple, scores, wanted: list[str]) -> None:
+    times = []
+    for name, options in {"Boxwood": (), "Boxwood, no encoder": ("--encoder", "none")}.items():
+        result, seconds, megabytes = run(*options)
+        times.append(seconds)
+        row(f"**{name}** ({megabytes:.0f} MB)", *scores(result), f"{seconds:.1f}", "")
     for name, peer in others.items():
         if any(part in name for part in wanted):
             job, began = peer(*given), perf_counter()
             result = job()
             seconds = perf_counter() - began + result.borrowed_seconds
-            row(name, *scores(result), f"{seconds:.1f}", f"{seconds / our_seconds:.1f}")
+            row(name, *scores(result), f"{seconds:.1f}", ", ".join(f"{seconds / own:.1f}" for own in times))
 
 
 def main() -> None:
@@ -120,7 +120,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--corpora", default="20news,arxiv29")
     parser.add_argument("--peers", default="", help="parts of their names; by default all")
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
+    os.environ.pop("BOXWOOD_CACHE", None)
     warnings.simplefilter("ignore")
     for name in options.corpora.split(","):
         corpus, outline = (
@@ -136,16 +138,26 @@ def main() -> None:
 
             table(
                 f"Discovering: {name}",
-                ["Tool", "C×D", "HC", "Leaf NMI", "Leaf ARI", "Top NMI", "Seconds", "Ratio"],
+                ["Tool", "C×D", "HC", "Leaf NMI", "Leaf ARI", "Top NMI", "Seconds", "Ratios"],
             )
-            run = ours(work, "discover", work / "train.parquet", "--leaves", peers.LEAVES, "--depth", 3)
+            run = partial(
+                ours,
+                work,
+                options.runs,
+                "discover",
+                work / "train.parquet",
+                "--leaves",
+                peers.LEAVES,
+                "--depth",
+                3,
+            )
             compare(run, DISCOVERERS, (texts, train), partial(discovery_scores, corpus=corpus), wanted)
 
             table(
                 f"Mining: {name}",
-                ["Tool", "Leaf micro F1", "Leaf macro F1", "Top F1", "Term accuracy", "Seconds", "Ratio"],
+                ["Tool", "Leaf micro F1", "Leaf macro F1", "Top F1", "Term accuracy", "Seconds", "Ratios"],
             )
-            run = ours(work, "mine", work / "all.parquet", "--tree", outline)
+            run = partial(ours, work, options.runs, "mine", work / "all.parquet", "--tree", outline)
             compare(run, MINERS, (texts, leaves), partial(mining_scores, leaves, corpus=corpus), wanted)
 
 
