@@ -33,7 +33,7 @@ function edit(action, topic, { given = () => ({}), learns = false, ...dialog }) 
   async function act(answer) {
     const body = { action, version, topic: topic.id, ...given(answer) };
     const result = await changeTree(() => (learns ? job : call)("edit", body));
-    if (state.tree.get(result.topic)) select(result.topic);
+    if (result.topic !== state.selected && state.tree.get(result.topic)) select(result.topic);
     toast(`${result.title}.`, { undo: result.version !== version && undo });
   }
   ask({ ...dialog, act });
