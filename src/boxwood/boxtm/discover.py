@@ -8,7 +8,7 @@ from boxwood import parallel
 from boxwood.arrays import top
 from boxwood.boxtm.assembly import assemble
 from boxwood.boxtm.grouping import Profiles
-from boxwood.boxtm.leaves import LARGE, find_leaves, leaf_scorer, repeated_texts, with_margin
+from boxwood.boxtm.leaves import LARGE, find_leaves, gathered, leaf_scorer, repeated_texts, with_margin
 from boxwood.boxtm.nuisance import Nuisance
 from boxwood.boxtm.paper import train_as_published
 from boxwood.boxtm.settings import Settings
@@ -62,6 +62,9 @@ def _by_default(
     dimensions = int(np.clip(1.3 * (settings.leaves_asked or 0), 64, 192))
     axes, values = lsa(tf_idf(counts, idf), min(dimensions, 4 + len(documents) // 8), rng, rounds=2)
     data = training_set(sample, counts, Space(idf, axes / values**0.25), pretrained)
+    if settings.ignore_by and data.space.centre is not None:
+        # Words differ by company or language in more ways than a few directions hold, and meanings do not.
+        data = replace(data, space=replace(data.space, own_weight=0.0))
     space, inputs, copies = data.space, nuisance.removed(data.inputs, data.rows), sample.copies[data.rows]
 
     count = _leaves(settings, sample, data)
@@ -72,6 +75,8 @@ def _by_default(
     labels = find_leaves(
         inputs, space, count, alone, not settings.levels and len(inputs) >= LARGE * count, rng
     )
+    if not settings.levels:
+        labels = gathered(labels, inputs.vectors, data.meanings)
     scorer = leaf_scorer(inputs, space, labels)
     trained = train_from_leaves(Profiles.of(inputs, space, labels), scorer, settings, rng)
     sizes = np.bincount((inputs @ scorer.coefficients).argmax(axis=1), copies, len(scorer.targets))

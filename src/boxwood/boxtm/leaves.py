@@ -1,25 +1,38 @@
 """The default recipe's leaves: a clustering of the documents, which the learner's EM turns into a classifier."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Floats, Ints, unit
 from boxwood.learning.distillation import LEAST_MARGIN, Estimates
 from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.model import Inputs, Scorer, Space
 from boxwood.numeric.clustering import cluster
-from boxwood.numeric.sparse import one_hot
+from boxwood.numeric.sparse import one_hot, transposed_product
 
 ROUNDS = 2
-CERTAINTY = 32
-"""Scores that are multiplied by this give probabilities near 0 and 1."""
+TERM_WEIGHT = 1.5
+"""What terms count, at most. More would only confirm the clusters that they were counted in."""
 LARGE, MERGED, SIZE_EXPONENT = 150, 0.15, 0.7
 """k-means cuts a large topic in pieces. So where clusters hold so many documents on average, this share of them are
 merged: those with the most links between them, over this power of each one's size."""
 REPEATED, FEWEST_COPIES = 0.3, 20
 """A text has a leaf of its own if its copies would fill this share of a mean leaf, and are at least so many."""
+REMARKS = {
+    "praise": ("Everything was perfect", "Great, I love it", "Very good, thank you", "Amazing, the best"),
+    "abuse": ("Terrible, the worst ever", "You suck, I hate it", "Very bad, useless"),
+    "nothing to add": ("Nothing could be improved", "No, nothing to add"),
+}
+"""Kinds of remark that have no subject. A multilingual encoder finds them in other languages too."""
+REMARK_COSINE = 0.45
+
+
+def _mixture(inputs: Inputs, space: Space) -> Mixture:
+    tuning = tuning_for(space)
+    return Mixture(inputs, replace(tuning, terms=min(tuning.terms, TERM_WEIGHT)))
 
 
 def repeated_texts(copies: Ints, leaves: int) -> Ints:
@@ -34,7 +47,7 @@ def find_leaves(
     """Each document's leaf: one of at most `count`, or one of its own for the documents `alone`."""
     labels, rest = np.zeros(len(inputs), int), np.setdiff1d(np.arange(len(inputs)), alone)
     if len(rest) > 1 and count > 1:
-        labels[rest] = _clustered(Mixture(inputs[rest], tuning_for(space)), count, merge, rng)
+        labels[rest] = _clustered(_mixture(inputs[rest], space), count, merge, rng)
     labels[alone] = count + np.arange(len(alone))
     return np.unique(labels, return_inverse=True)[1]
 
@@ -60,18 +73,28 @@ def _merged(labels: Ints, walk: csr_array) -> Ints:
     return np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
 
 
+def gathered(labels: Ints, vectors: Floats, meanings: Callable[[Sequence[str]], Floats]) -> Ints:
+    """The labels with one leaf for each kind of `REMARKS`, in place of all those that are near it."""
+    centres = unit(transposed_product(one_hot(labels, labels.max() + 1), vectors))
+    nearness = np.array([(meanings(kind) @ centres.T).max(axis=0) for kind in REMARKS.values()])
+    leaves = np.where(
+        nearness.max(axis=0) > REMARK_COSINE, -1 - nearness.argmax(axis=0), np.arange(len(centres))
+    )
+    return np.unique(leaves[labels], return_inverse=True)[1] if len(set(leaves)) > 1 else labels
+
+
 def leaf_scorer(inputs: Inputs, space: Space, labels: Ints) -> Scorer:
     """The classifier for these leaves. Its targets are their numbers."""
-    mixture, leaves = Mixture(inputs, tuning_for(space)), np.arange(labels.max() + 1)
+    mixture, leaves = _mixture(inputs, space), np.arange(labels.max() + 1)
     coefficients: Floats = mixture.fitted(one_hot(labels, len(leaves)))
     return Scorer(space, leaves, coefficients / np.float32(mixture.tuning.temperature))
 
 
 def with_margin(scorer: Scorer, estimates: Estimates) -> Scorer:
-    """The scorer with its margin. It defines the leaves, so an estimate that changes a text's leaf is wholly wrong."""
-    sure = estimates.with_margin(replace(scorer, coefficients=scorer.coefficients * np.float32(CERTAINTY)))
-    return replace(
-        sure,
-        coefficients=scorer.coefficients,
-        margin=round(max((sure.margin or 0) / CERTAINTY, LEAST_MARGIN), 3),
-    )
+    """The scorer with twice the margin at which estimates seldom change a text's leaf.
+
+    It defines the leaves, so every change is an error, however close the call. Hence its odds are made near certain.
+    """
+    sure = estimates.with_margin(replace(scorer, coefficients=32 * scorer.coefficients))
+    margin = 2 * max((sure.margin or 0) / 32, LEAST_MARGIN)
+    return replace(sure, coefficients=scorer.coefficients, margin=round(margin, 3))

@@ -14,12 +14,13 @@ from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Inputs, inverse_frequency, tf_idf
+from boxwood.progress import log
 from boxwood.text import Vocabulary
 
 EXAMINED, CHARACTERS = 6000, 500
 """How many of the sample's texts are searched, and how much of each."""
-SHARE, FEWEST = 0.01, 15
-"""A group holds at least this share of those texts, and this many."""
+SHARE, STOCK, FEWEST = 0.01, 0.04, 15
+"""A group holds at least this share of those texts, or the second if a stock phrase marks it, and this many."""
 USED, LEAD = 1 / 3, 10
 """A word follows a group if this share of its texts use it, and that is so many times the share elsewhere."""
 ORDINARY = 0.85
@@ -45,11 +46,17 @@ class Nuisance:
         sure = _groups(folded.str.extract_all(HANDLE))
         if column is not None:
             values = sample.rows[column].head(EXAMINED).to_list()
-            sure += _groups(pl.Series([[str(value).strip().casefold()] for value in values]))
+            sure += (by_value := _groups(pl.Series([[str(value).strip().casefold()] for value in values])))
+            if not any(FEWEST <= (~group).sum() for group in by_value):
+                log.warning(
+                    f"There is nothing to ignore in {column!r}, as no value sets many of the texts apart."
+                )
         doubtful = []
         # In a long text a name or a set phrase counts for little.
         if (texts.str.len_chars() <= CHARACTERS).sum() > len(texts) / 2:
-            doubtful += _groups(folded.str.extract_all(OPENING)) + _groups(tails.str.extract_all(CLOSING))
+            doubtful += _groups(folded.str.extract_all(OPENING), STOCK) + _groups(
+                tails.str.extract_all(CLOSING), STOCK
+            )
             doubtful += list(holds[:, _proper_names(heads, vocabulary)].T.toarray() > 0)
 
         groups = np.array(sure + doubtful, bool).reshape(-1, len(texts))
@@ -86,10 +93,10 @@ def _likeness_to_rest(groups: Bools, weighted: csr_array) -> Floats:
     return (own * others).sum(axis=1) / np.sqrt(np.maximum(squares, 1))
 
 
-def _groups(marks: pl.Series) -> list[Bools]:
+def _groups(marks: pl.Series, share: float = SHARE) -> list[Bools]:
     """For each common value in these lists, which of them hold it."""
     counted = marks.list.unique().explode().drop_nulls().rename("mark").value_counts()
-    common = counted.filter(pl.col("count") >= max(FEWEST, SHARE * len(marks)))["mark"].sort()
+    common = counted.filter(pl.col("count") >= max(FEWEST, share * len(marks)))["mark"].sort()
     return [marks.list.contains(mark).to_numpy() for mark in common]
 
 

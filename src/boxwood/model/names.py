@@ -19,7 +19,7 @@ from boxwood.text.headings import headings, spelt
 TEXTS, CHARACTERS, BUDGET = 400, 400, 40_000
 """For each leaf: how many texts are searched for phrases, how much of each, and how many characters in all."""
 FEWEST_USES, CANDIDATES, JUDGED = 5, 30, 1000
-ENCODED, UNENCODED = (0.3, 1.0), (1.0, 0.4)
+ENCODED, UNENCODED = (0.3, 1.0), (2.0, 0.4)
 """What the cosines of TF-IDF and of vectors count, with an encoder to read the phrases and without."""
 RIVAL = 0.3
 """What a phrase loses by its nearness to the nearest other leaf."""
@@ -42,7 +42,7 @@ class _Style:
     """A name joins at most so many phrases, of so many words each."""
 
 
-LEAF, PARENT = _Style(0.03, 0.12, 0.21, 2, 1), _Style(0.3, 0.1, 0.22, 3, 2)
+LEAF, PARENT = _Style(0.04, 0.13, 0.2, 2, 1), _Style(0.3, 0.1, 0.22, 3, 2)
 
 
 def with_names(model: Model, ids: Iterable[int] | None = None, features: Features | None = None) -> Model:

@@ -25,9 +25,11 @@ JUDGED = 20_000
 RATE_WEIGHTS, LEAD_WEIGHT = {"boxtm": 0.8, "josh": 3.2}, 1.5
 """`a` and `b`. Discovered topics may be near twins, so the lead is over the whole corpus. A user's categories are
 meant to differ, so it is over the closest rival, which leaves rarer terms unless the rate counts more."""
+BREADTH = 0.25
+"""A parent's rate is this power mean of its leaves'. Below 1, it favours the terms that they share."""
 RIVAL_MARGIN, LEAST_RATE = 1.5, 3e-4
 """A rival's rate is multiplied by the first. The second is added to any rate that a lead is taken over."""
-COHERENCE, KINSHIP, REUSE, OVERLAP = 8.0, 12.0, 2.0, 2.0
+COHERENCE, KINSHIP, REUSE, OVERLAP = 8.0, 12.0, 2.2, 2.0
 """Against the merit: a term's NPMI with its topic's terms and with its relatives', each earlier use of it, and a
 word in common with a term that its topic already has."""
 BOUND = 0.7
@@ -45,7 +47,7 @@ def with_terms(model: Model, ids: Iterable[int] | None = None, documents: Docume
     merit = _merit(model, rate) - VAGUE * _unfit(vocabulary)
     merit[given_names(model)] = -2 * BARRED
     counts = documents.take(slice(JUDGED)).without_repeats().counts() if documents else None
-    chosen, wanted = _choose(tree, merit, vocabulary, counts), set(tree.ids if ids is None else ids)
+    chosen, wanted = _choose(tree, merit, rate, vocabulary, counts), set(tree.ids if ids is None else ids)
     held = (np.take_along_axis(merit, chosen, axis=1) > -BARRED) & (
         np.take_along_axis(rate, chosen, axis=1) > 0
     )
@@ -67,17 +69,16 @@ def with_ranked_terms(model: Model, ranked: Mapping[int, Sequence[int]], rate: F
     return replace(model, taxonomy=model.taxonomy.changed(changes))
 
 
-def rates(model: Model, root: int = 1) -> Floats:
+def rates(model: Model, power: float = 1) -> Floats:
     """Topics × terms: the share of each topic's documents that hold each term.
 
-    With a `root` above 1, a parent's is that power mean of its leaves', which favours the terms that they share.
+    With a `power`, it is the mean of that power of the share in each of the topic's leaves.
     """
     tally = model.tally
     own = tally.terms.astype(np.float32)
     own.data /= np.repeat(np.maximum(tally.documents, 1), np.diff(own.indptr))
     weights = model.membership.multiply(tally.documents).astype(np.float32).tocsr()
-    mean = weights @ own.power(1 / root).toarray() / np.maximum(weights.sum(axis=1), 1)[:, None]
-    return mean if root == 1 else (mean + np.float32(1e-3)) ** root
+    return weights @ own.power(power).toarray() / np.maximum(weights.sum(axis=1), 1)[:, None]
 
 
 def _merit(model: Model, rate: Floats) -> Floats:
@@ -86,7 +87,7 @@ def _merit(model: Model, rate: Floats) -> Floats:
     else:
         others = (model.tally.terms.sum(axis=0) / max(model.tally.documents.sum(), 1)).astype(np.float32)
     lead = np.log((rate + 1e-20) / (others + LEAST_RATE))
-    shared = RATE_WEIGHTS[model.engine] * np.log(rates(model, root=4))
+    shared = RATE_WEIGHTS[model.engine] / BREADTH * np.log(rates(model, BREADTH) + 1e-3)
     return shared + LEAD_WEIGHT * np.log(np.maximum(lead, 0.01)) + np.minimum(lead, 0)
 
 
@@ -114,7 +115,9 @@ def given_names(model: Model) -> tuple[Ints, Ints]:
     return rows, terms
 
 
-def _choose(taxonomy: Taxonomy, merit: Floats, vocabulary: Vocabulary, counts: csr_array | None) -> Ints:
+def _choose(
+    taxonomy: Taxonomy, merit: Floats, rate: Floats, vocabulary: Vocabulary, counts: csr_array | None
+) -> Ints:
     """Topics × `TERMS`, best first."""
     candidates = top(merit, CANDIDATES)
     merit = np.take_along_axis(merit, candidates, axis=1).astype(float)
@@ -126,7 +129,8 @@ def _choose(taxonomy: Taxonomy, merit: Floats, vocabulary: Vocabulary, counts: c
         merit += np.log((seen.frequency(candidates) + 0.5) / (vocabulary.frequency[candidates] + 0.5))
         merit += KINSHIP * _kinship(taxonomy, candidates, merit, seen)
         together[:] = list(imap(lambda row: seen.npmi(row, row), candidates))
-    return _take_turns(candidates, merit, together * ~clashes, clashes)
+    reuse = REUSE * (1 - np.take_along_axis(rate, candidates, axis=1) ** 3)
+    return _take_turns(candidates, merit, reuse, together * ~clashes, clashes)
 
 
 def _kinship(taxonomy: Taxonomy, candidates: Ints, merit: Floats, seen: Cooccurrence) -> Floats:
@@ -141,15 +145,15 @@ def _kinship(taxonomy: Taxonomy, candidates: Ints, merit: Floats, seen: Cooccurr
     return np.stack(list(imap(of, zip(taxonomy, candidates, strict=True))))
 
 
-def _take_turns(candidates: Ints, merit: Floats, together: Floats, clashes: Bools) -> Ints:
-    """Topics pick a term each in turn. A term loses by each use, so it goes to the topic that it describes best."""
+def _take_turns(candidates: Ints, merit: Floats, reuse: Floats, together: Floats, clashes: Bools) -> Ints:
+    """Topics pick a term each in turn. Earlier uses cost little to a term that nearly all of a topic holds."""
     company = 2 * np.take_along_axis(together, top(merit, CORE)[:, None, :], axis=2).mean(axis=2)
     chosen = np.zeros((len(merit), min(TERMS, merit.shape[1])), int)
     merit, uses = merit.copy(), np.zeros(candidates.max() + 1)
     for rank in range(chosen.shape[1]):
         worth = merit + COHERENCE * company / (rank + 2)
-        for row in np.argsort(-(worth - REUSE * uses[candidates]).max(axis=1), kind="stable"):
-            pick = (worth[row] - REUSE * uses[candidates[row]]).argmax()
+        for row in np.argsort(-(worth - reuse * uses[candidates]).max(axis=1), kind="stable"):
+            pick = (worth[row] - reuse[row] * uses[candidates[row]]).argmax()
             chosen[row, rank] = candidates[row, pick]
             uses[candidates[row, pick]] += 1
             merit[row] -= OVERLAP * clashes[row, pick]
