@@ -76,7 +76,7 @@ def _by_default(
         inputs, space, count, alone, not settings.levels and len(inputs) >= LARGE * count, rng
     )
     if not settings.levels:
-        labels = gathered(labels, inputs.vectors, data.meanings)
+        labels = gathered(labels, inputs, data, tokenizer)
     scorer = leaf_scorer(inputs, space, labels)
     trained = train_from_leaves(Profiles.of(inputs, space, labels), scorer, settings, rng)
     sizes = np.bincount((inputs @ scorer.coefficients).argmax(axis=1), copies, len(scorer.targets))

@@ -1,6 +1,5 @@
 """The default recipe's leaves: a clustering of the documents, which the learner's EM turns into a classifier."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +8,11 @@ from scipy.sparse import csr_array, diags_array
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.learning.distillation import LEAST_MARGIN, Estimates
 from boxwood.learning.generative import Mixture, tuning_for
+from boxwood.learning.training_set import TrainingSet
 from boxwood.model import Inputs, Scorer, Space
 from boxwood.numeric.clustering import cluster
 from boxwood.numeric.sparse import one_hot, transposed_product
+from boxwood.text import Tokenizer
 
 ROUNDS = 2
 TERM_WEIGHT = 1.5
@@ -22,12 +23,17 @@ merged: those with the most links between them, over this power of each one's si
 REPEATED, FEWEST_COPIES = 0.3, 20
 """A text has a leaf of its own if its copies would fill this share of a mean leaf, and are at least so many."""
 REMARKS = {
-    "praise": ("Everything was perfect", "Great, I love it", "Very good, thank you", "Amazing, the best"),
-    "abuse": ("Terrible, the worst ever", "You suck, I hate it", "Very bad, useless"),
-    "nothing to add": ("Nothing could be improved", "No, nothing to add"),
+    "Everything was perfect; Great, I love it; Very good, thank you; Amazing, the best": (
+        "amazing awesome best brilliant excellent fantastic good great happy love nice perfect satisfied wonderful"
+    ),
+    "Terrible, the worst ever; You suck, I hate it; Very bad, useless": (
+        "awful bad disappointed hate horrible poor rubbish suck terrible useless worst"
+    ),
+    "Nothing could be improved; No, nothing to add": "nothing",
 }
-"""Kinds of remark that have no subject. A multilingual encoder finds them in other languages too."""
-REMARK_COSINE = 0.45
+"""Kinds of remark that have no subject: examples for an encoder, in whatever language it reads, and English words."""
+REMARK_COSINE, REMARK_TERMS = 0.45, 0.85
+"""A leaf is of such a kind if it is this near to an example, or has this much of its TF-IDF's length in those words."""
 
 
 def _mixture(inputs: Inputs, space: Space) -> Mixture:
@@ -73,13 +79,19 @@ def _merged(labels: Ints, walk: csr_array) -> Ints:
     return np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
 
 
-def gathered(labels: Ints, vectors: Floats, meanings: Callable[[Sequence[str]], Floats]) -> Ints:
-    """The labels with one leaf for each kind of `REMARKS`, in place of all those that are near it."""
-    centres = unit(transposed_product(one_hot(labels, labels.max() + 1), vectors))
-    nearness = np.array([(meanings(kind) @ centres.T).max(axis=0) for kind in REMARKS.values()])
-    leaves = np.where(
-        nearness.max(axis=0) > REMARK_COSINE, -1 - nearness.argmax(axis=0), np.arange(len(centres))
+def gathered(labels: Ints, inputs: Inputs, data: TrainingSet, tokenizer: Tokenizer) -> Ints:
+    """The labels with one leaf for each kind of `REMARKS`, in place of all those of that kind."""
+    members = one_hot(labels, labels.max() + 1)
+    vectors, terms = (
+        unit(transposed_product(members, inputs.vectors)),
+        unit((members.T @ inputs.terms).toarray()),
     )
+    by_meaning = [(data.meanings(examples.split("; ")) @ vectors.T).max(axis=0) for examples in REMARKS]
+    by_terms = [
+        np.linalg.norm(terms[:, list(set(tokenizer.lookup(words)))], axis=1) for words in REMARKS.values()
+    ]
+    nearness = np.maximum(np.divide(by_meaning, REMARK_COSINE), np.divide(by_terms, REMARK_TERMS))
+    leaves = np.where(nearness.max(axis=0) > 1, -1 - nearness.argmax(axis=0), np.arange(len(terms)))
     return np.unique(leaves[labels], return_inverse=True)[1] if len(set(leaves)) > 1 else labels
 
 

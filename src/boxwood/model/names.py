@@ -35,6 +35,8 @@ class _Style:
     retrieval: float
     """What the log F1 counts that a search for the name's words has in finding the topic's texts."""
     several_words: float
+    words_exponent: int
+    """What a longer phrase gains in merit, and in its chance of being a candidate."""
     further_phrase: float
     """What each phrase after the first costs."""
     phrases: int
@@ -42,7 +44,7 @@ class _Style:
     """A name joins at most so many phrases, of so many words each."""
 
 
-LEAF, PARENT = _Style(0.04, 0.13, 0.2, 2, 1), _Style(0.3, 0.1, 0.22, 3, 2)
+LEAF, PARENT = _Style(0.04, 0.13, 2, 0.21, 2, 1), _Style(0.3, 0.08, 1, 0.18, 3, 2)
 
 
 def with_names(model: Model, ids: Iterable[int] | None = None, features: Features | None = None) -> Model:
@@ -86,9 +88,13 @@ def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Ite
         return {}
     texts, space = as_strings(pl.Series(features.texts)), model.scorer.space
     members = dict(zip(model.taxonomy.ids, model.membership.toarray().astype(bool), strict=True))
+    styles = {id: PARENT if model.taxonomy.children(id) else LEAF for id in wanted}
     uses = headings(texts.str.head(CHARACTERS), model.tokenizer).unique(["text", "phrase"], keep="first")
     uses = uses.with_columns(overall=pl.len().over("phrase"))
-    found = {id: _candidates(uses.filter(members[id][outputs[uses["text"].to_numpy()]])) for id in wanted}
+    found = {
+        id: _candidates(uses.filter(members[id][outputs[uses["text"].to_numpy()]]), styles[id])
+        for id in wanted
+    }
     phrases = pl.Series(
         sorted({phrase for one in found.values() for phrase in one["phrase"]}), dtype=pl.String
     )
@@ -102,8 +108,8 @@ def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Ite
 
     def offers(id: int) -> Iterator[str]:
         own, written = members[id], found[id]["phrase"]
-        style = PARENT if model.taxonomy.children(id) else LEAF
-        keys = [{stem[:5] for stem in _key(phrase, model.tokenizer)} for phrase in written]
+        style = styles[id]
+        keys = [{stem[:4] for stem in _key(phrase, model.tokenizer)} for phrase in written]
         worth = evidence.judge(own, said[phrases.search_sorted(written).to_numpy()], style)
         sample = texts.filter(own[outputs]).head(TEXTS)
         for chosen in _ranked(worth, _form(found[id], style), written.to_list(), keys, style):
@@ -192,7 +198,7 @@ def _sampled(model: Model, features: Features) -> tuple[Features, Ints]:
     return features[rows], outputs[rows]
 
 
-def _candidates(uses: pl.DataFrame) -> pl.DataFrame:
+def _candidates(uses: pl.DataFrame, style: _Style) -> pl.DataFrame:
     """The phrases that are common in a topic and rare elsewhere. A quotation or a subject line counts once."""
     counted = uses.group_by("phrase").agg(
         pl.col("words", "overall").first(),
@@ -202,7 +208,11 @@ def _candidates(uses: pl.DataFrame) -> pl.DataFrame:
     )
     counted = counted.filter(pl.col("uses") >= pl.col("uses").max().clip(upper_bound=FEWEST_USES))
     promise = (
-        pl.col("uses") * pl.col("texts") / pl.col("overall") * pl.col("words") ** 2 * (pl.col("whole") + 0.1)
+        pl.col("uses")
+        * pl.col("texts")
+        / pl.col("overall")
+        * pl.col("words") ** style.words_exponent
+        * (pl.col("whole") + 0.1)
     )
     return counted.sort(-promise, "phrase").head(CANDIDATES)
 
