@@ -35,11 +35,6 @@ POINTS = {f"boxtm.{module}.log_containment": dot_product for module in ("objecti
 }
 
 
-def lifts_from_counts(state, mixture) -> list[np.ndarray]:
-    """In place of what the boxes say: the very tables that they are trained towards."""
-    return [np.log(ratio) for ratio in mixture.ratios(state.hierarchy)]
-
-
 def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
     """On the same cosines as the default's average linkage."""
     hierarchy, below = Hierarchy(len(likeness)), np.arange(len(likeness))
@@ -51,22 +46,13 @@ def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
     return hierarchy
 
 
-NO_BOXES = {"boxtm.warm._lifts": lifts_from_counts}
-WARM_START = NO_BOXES | {
-    "boxtm.warm.group_levels": grouped_by_ward,
-    "boxtm.warm.ANCESTRY": 0,
-    "boxtm.mixture.BREADTH": 1,
-}
 ADDITIONS = {
     "**whole model**": ({}, {}),
-    "the warm start alone, with Ward's parents": ({"steps": 0}, WARM_START),
-    "boxes placed, but not trained": ({"steps": 0}, {}),
-    "all but the boxes: tables of counts": ({"steps": 0}, NO_BOXES),
     "Ward's parents": ({}, {"boxtm.warm.group_levels": grouped_by_ward}),
-    "parents' terms a plain mean": ({}, {"boxtm.mixture.BREADTH": 1}),
-    "no ancestors in filing": ({}, {"boxtm.warm.ANCESTRY": 0}),
-    "no smoothing over neighbours": ({}, {"numeric.clustering.SMOOTHINGS": 0}),
-    "no merging of k-means' clusters": ({}, {"numeric.clustering.SURPLUS": 1}),
+    "one run of k-means, and no consensus": ({}, {"numeric.clustering.RUNS": 1}),
+    "no merging of clusters": ({}, {"boxtm.leaves.MERGED": 0}),
+    "no EM": ({}, {"boxtm.leaves.ROUNDS": 0}),
+    "parents' terms a plain mean": ({}, {"model.terms.BREADTH": 1}),
     "no co-occurrence in ranking terms": ({}, {"model.terms.COHERENCE": 0, "model.terms.KINSHIP": 0}),
     "no penalty on reusing a term": ({}, {"model.terms.REUSE": 0}),
 }

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from boxwood.arrays import unit
+from boxwood.numeric.clustering import cluster
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.neighbours import neighbours
 from boxwood.numeric.sparse import product, transposed_product
@@ -32,3 +33,12 @@ def test_most_true_neighbours_are_found():
     found = neighbours(vectors, 5, rng)[:300]
     exact = np.argsort(-vectors[:300] @ vectors.T, axis=1)[:, 1:6]
     assert np.mean((found[:, :, None] == exact[:, None]).any(axis=1)) > 0.9
+
+
+@settings(max_examples=20)
+@given(st.integers(2, 60), st.integers(1, 8), st.integers(1, 5))
+def test_clusters_are_numbered_without_gaps_even_if_vectors_repeat(size, count, distinct):
+    rng = np.random.default_rng(0)
+    vectors = rng.standard_normal((distinct, 4), dtype=np.float32)[rng.integers(distinct, size=size)]
+    sizes = np.bincount(cluster(vectors, count, rng).labels)
+    assert sizes.sum() == size and len(sizes) <= count and sizes.all()

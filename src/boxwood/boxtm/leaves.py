@@ -15,8 +15,8 @@ from boxwood.numeric.sparse import one_hot, transposed_product
 from boxwood.text import Tokenizer
 
 ROUNDS = 2
-TERM_WEIGHT = 1.5
-"""What terms count, at most. More would only confirm the clusters that they were counted in."""
+ENCODED, UNENCODED = (44, 1.5), (11, 3)
+"""What the learner's spherical Gaussians and its naive Bayes count, with embeddings and without."""
 LARGE, MERGED, SIZE_EXPONENT = 150, 0.15, 0.7
 """k-means cuts a large topic in pieces. So where clusters hold so many documents on average, this share of them are
 merged: those with the most links between them, over this power of each one's size."""
@@ -37,8 +37,8 @@ REMARK_COSINE, REMARK_TERMS = 0.45, 0.85
 
 
 def _mixture(inputs: Inputs, space: Space) -> Mixture:
-    tuning = tuning_for(space)
-    return Mixture(inputs, replace(tuning, terms=min(tuning.terms, TERM_WEIGHT)))
+    vectors, terms = UNENCODED if space.centre is None else ENCODED
+    return Mixture(inputs, replace(tuning_for(space), vectors=vectors, terms=terms, shrinkage=1, telling=0))
 
 
 def repeated_texts(copies: Ints, leaves: int) -> Ints:

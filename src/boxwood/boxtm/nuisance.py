@@ -47,7 +47,7 @@ class Nuisance:
         if column is not None:
             values = sample.rows[column].head(EXAMINED).to_list()
             sure += (by_value := _groups(pl.Series([[str(value).strip().casefold()] for value in values])))
-            if not any(FEWEST <= (~group).sum() for group in by_value):
+            if not any((~group).sum() >= FEWEST for group in by_value):
                 log.warning(
                     f"There is nothing to ignore in {column!r}, as no value sets many of the texts apart."
                 )
