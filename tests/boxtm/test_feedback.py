@@ -12,14 +12,16 @@ SUBJECTS = {
     "wrong exchange rate": "euros dollars conversion abroad currency",
     "forgot my PIN": "keypad digits reset blocked code",
 }
+VERBS, TIMES = ["saw", "said", "think", "know"], ["again", "now", "already"]
 
 
 def feedback(n=450, seed=0):
     rng, phrases = np.random.default_rng(seed), list(SUBJECTS)
     subjects = rng.integers(3, size=n)
-    others = [" ".join(rng.choice(SUBJECTS[phrases[s]].split(), 4)) for s in subjects]
+    others = [", ".join(rng.choice(SUBJECTS[phrases[s]].split(), 4)) for s in subjects]
     return [
-        f"So, the {phrases[s]}. Also {words}." for s, words in zip(subjects, others, strict=True)
+        f"So I {rng.choice(VERBS)} the {phrases[s]} {rng.choice(TIMES)}. It is {words}."
+        for s, words in zip(subjects, others, strict=True)
     ], subjects
 
 
