@@ -25,6 +25,9 @@ USED, LEAD = 1 / 3, 10
 """A word follows a group if this share of its texts use it, and that is so many times the share elsewhere."""
 ORDINARY = 0.85
 """A name or a phrase is no subject if the other words of its texts have this cosine with the other texts'."""
+BEYOND_CHANCE = 4
+"""A direction goes only if the groups differ along it by so many times the variance of a mean. Those in which they
+differ by chance are mostly the subjects' own."""
 
 HANDLE = r"\B@\w+"
 WORD_AFTER_WORD = r"\b \p{L}+"
@@ -43,20 +46,21 @@ class Nuisance:
         texts, counts = as_strings(sample.texts.head(EXAMINED)), counts[:EXAMINED]
         heads, tails = texts.str.head(CHARACTERS), texts.str.tail(CHARACTERS // 5).str.to_lowercase()
         folded, holds = heads.str.to_lowercase(), (counts > 0).astype(np.float32)
-        sure = _groups(folded.str.extract_all(HANDLE))
+        handles = _groups(folded.str.extract_all(HANDLE))
+        sure = list(handles.values())
         if column is not None:
             values = sample.rows[column].head(EXAMINED).to_list()
-            sure += (by_value := _groups(pl.Series([[str(value).strip().casefold()] for value in values])))
+            by_value = _groups(pl.Series([[str(value).strip().casefold()] for value in values])).values()
+            sure += by_value
             if not any((~group).sum() >= FEWEST for group in by_value):
                 log.warning(
                     f"There is nothing to ignore in {column!r}, as no value sets many of the texts apart."
                 )
-        doubtful = []
+        doubtful: list[Bools] = []
         # In a long text a name or a set phrase counts for little.
         if (texts.str.len_chars() <= CHARACTERS).sum() > len(texts) / 2:
-            doubtful += _groups(folded.str.extract_all(OPENING), STOCK) + _groups(
-                tails.str.extract_all(CLOSING), STOCK
-            )
+            for phrases in (folded.str.extract_all(OPENING), tails.str.extract_all(CLOSING)):
+                doubtful += _groups(phrases, STOCK).values()
             doubtful += list(holds[:, _proper_names(heads, vocabulary)].T.toarray() > 0)
 
         groups = np.array(sure + doubtful, bool).reshape(-1, len(texts))
@@ -68,8 +72,11 @@ class Nuisance:
         cosines = _likeness_to_rest(groups, tf_idf(counts, idf * ~follows.any(axis=0)))
         kept = (np.arange(len(groups)) < len(sure)) | (cosines >= ORDINARY)
         kept &= (sizes[:, 0] >= FEWEST) & (sizes[:, 0] <= len(texts) - FEWEST)
-        terms = np.flatnonzero(follows[kept].any(axis=0)).tolist()
-        return cls(groups[kept], tuple(vocabulary.terms[t] for t in terms if " " not in vocabulary.terms[t]))
+        terms = [vocabulary.terms[term] for term in np.flatnonzero(follows[kept].any(axis=0))]
+        words = [handle[1:] for handle in handles if "_" not in handle] + [
+            term for term in terms if " " not in term
+        ]
+        return cls(groups[kept], tuple(dict.fromkeys(words)))
 
     def removed(self, inputs: Inputs, rows: Ints) -> Inputs:
         """The inputs of these rows of the sample, without the directions that set the groups apart.
@@ -80,8 +87,13 @@ class Nuisance:
             return inputs
         vectors, groups = inputs.vectors, self.groups[:, rows[rows < self.groups.shape[1]]]
         first = vectors[: groups.shape[1]]
-        _, lengths, axes = np.linalg.svd(groups @ (first - first.mean(axis=0)), full_matrices=False)
-        axes = axes[lengths > 1e-3 * lengths[0]][: vectors.shape[1] // 4]
+        offsets = (
+            groups
+            @ (first - first.mean(axis=0))
+            / np.sqrt(groups.sum(axis=1, keepdims=True) + 1, dtype=np.float32)
+        )
+        _, lengths, axes = np.linalg.svd(offsets, full_matrices=False)
+        axes = axes[lengths**2 > BEYOND_CHANCE * first.var(axis=0).sum()][: vectors.shape[1] // 2]
         return Inputs(inputs.terms, vectors - vectors @ axes.T @ axes)
 
 
@@ -93,11 +105,11 @@ def _likeness_to_rest(groups: Bools, weighted: csr_array) -> Floats:
     return (own * others).sum(axis=1) / np.sqrt(np.maximum(squares, 1))
 
 
-def _groups(marks: pl.Series, share: float = SHARE) -> list[Bools]:
+def _groups(marks: pl.Series, share: float = SHARE) -> dict[str, Bools]:
     """For each common value in these lists, which of them hold it."""
     counted = marks.list.unique().explode().drop_nulls().rename("mark").value_counts()
     common = counted.filter(pl.col("count") >= max(FEWEST, share * len(marks)))["mark"].sort()
-    return [marks.list.contains(mark).to_numpy() for mark in common]
+    return {mark: marks.list.contains(mark).to_numpy() for mark in common}
 
 
 def _proper_names(texts: pl.Series, vocabulary: Vocabulary) -> list[int]:

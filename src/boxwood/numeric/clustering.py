@@ -14,7 +14,7 @@ from boxwood.arrays import Floats, Ints, unit
 from boxwood.numeric.kmeans import kmeans, refined
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.neighbours import graph, neighbours
-from boxwood.numeric.sparse import one_hot, transposed_product
+from boxwood.numeric.sparse import one_hot, product, transposed_product
 from boxwood.parallel import imap
 
 DIMENSIONS = 80
@@ -23,6 +23,9 @@ NEIGHBOURS = 30
 """For each vector, unless that is more than a quarter of a mean cluster."""
 DECAY = 0.2
 """Diffusion lasts until the first axis beyond the number of clusters has shrunk to this share of its length."""
+ISLANDS = 0.98
+"""If a step leaves that axis this long, the graph has more islands than there are clusters. It cannot say which
+belong together, so the vectors themselves are clustered."""
 CELLS, RUNS = 600, 30
 """The map is cut into about so many cells, which k-means clusters so many times."""
 
@@ -42,10 +45,13 @@ def cluster(vectors: Floats, count: int, rng: np.random.Generator) -> Clustering
     links += 2 * eye_array(len(vectors), dtype=np.float32)
     scale = diags_array(links.sum(axis=1) ** -0.5)
     axes, values = lsa(csr_array(scale @ links @ scale), min(count + count // 3 + 1, 256), rng, rounds=6)
-    steps = np.log(DECAY) / np.log(min(values[: count + 1][-1], 0.99))
-    places = unit(axes * values ** np.float32(steps))
+    walk, beyond = csr_array(scale @ scale @ links), values[: count + 1][-1]
+    if beyond < ISLANDS:
+        places = unit(axes * values ** np.float32(np.log(DECAY) / np.log(beyond)))
+    else:
+        places = unit(product(walk, unit(vectors)))
     labels, _ = refined(places, _consensus(places, count, rng), rounds=4)
-    return Clustering(np.unique(labels, return_inverse=True)[1], csr_array(scale @ scale @ links))
+    return Clustering(np.unique(labels, return_inverse=True)[1], walk)
 
 
 def _consensus(places: Floats, count: int, rng: np.random.Generator) -> Floats:
