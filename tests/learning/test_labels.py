@@ -45,7 +45,7 @@ def taught(texts, labels, tree=TREE):
 def test_one_wrong_label_holds_for_its_text_and_moves_few_others(texts, label):
     model = taught(texts, {texts[3]: label})
     assert model.predict(texts[3:4])[0] == label.replace("(none)", "")
-    assert model.taxonomy_["tennis"].size >= 70
+    assert min(topic.size for topic in model.taxonomy_) >= 75
 
 
 def test_none_teaches_what_fits_no_topic(texts):

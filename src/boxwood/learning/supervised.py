@@ -48,7 +48,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     model = replace(model, scorer=scorer, labels=labels, non_answers=kinds, accuracy=None)
     examples = examples[examples.known]
     sets = [labels.topics[key] for key in examples.keys]
-    model = _with_outputs(model, {id for ids in sets for id in ids or (UNFILED,)}, mixture.inputs)
+    model = _with_outputs(model, Counter(id for ids in sets for id in ids or (UNFILED,)), mixture.inputs)
     if not sets:
         return model
 
@@ -118,7 +118,7 @@ def _refitted(mixture: Mixture, beliefs: csr_array, labelled: Inputs, targets: T
     return coefficients / np.float32(mixture.tuning.temperature)
 
 
-def _with_outputs(model: Model, shown: set[int], sample: Inputs) -> Model:
+def _with_outputs(model: Model, shown: Counter[int], sample: Inputs) -> Model:
     """The model with an output for each labelled topic that has none, as `UNFILED` may be among those `shown`."""
     tree, scorer = model.taxonomy, model.scorer
     used = {
@@ -126,7 +126,7 @@ def _with_outputs(model: Model, shown: set[int], sample: Inputs) -> Model:
     }
     # The labels of a leaf that was split since do not mean "stops here".
     refined = {topic.parent for id in used for topic in tree.lineage(id) if topic.named_by_user}
-    wanted = {id for id in used if id in refined or not model.allowed[id].any()} | (shown & {UNFILED})
+    wanted = {id for id in used if id in refined or not model.allowed[id].any()} | (shown.keys() & {UNFILED})
     missing: Ints = np.array(sorted(wanted - set(scorer.targets.tolist())), int)
     if not len(missing):
         return model
@@ -134,8 +134,9 @@ def _with_outputs(model: Model, shown: set[int], sample: Inputs) -> Model:
     scorer = scorer.with_outputs(missing, np.full((count, len(missing)), 1 / count))
     # Each starts as the average output, raised until it nearly wins the texts that fit worst.
     scores = sample[:2000] @ scorer.coefficients
-    nearly = np.quantile(scores.max(axis=1) - scores[:, -1], 0.1) - 1
-    scorer.coefficients[-1, count:] += np.where(np.isin(missing, list(shown)), nearly, -10)
+    given = np.array([shown[id] for id in missing.tolist()])
+    nearly = np.quantile(scores.max(axis=1) - scores[:, -1], 0.1 * given / (given + FEW)) - 1
+    scorer.coefficients[-1, count:] += np.where(given, nearly, -10)
     if scorer.names is not None:
         scorer.names[:, count:] = 0
     return replace(model, scorer=scorer)
