@@ -20,16 +20,15 @@ COMMON, WORDINGS = 0.005, 3
 def merit(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
     """How close the two likeliest outputs are or, with `subjects`, the summed variance of the topics.
 
-    A model is surest where it has misread a name, so chance has a part, and before any label it has all.
+    A model is surest where it has misread a name, so chance has a part, and before any label a large one.
     """
     chance = text_hashes(pl.Series(features.texts)) / 2**64
-    if not model.labels:
-        return chance
+    chance *= CHANCE if model.labels else 1
     if subjects:
-        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1) + CHANCE * chance
+        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1) + chance
     probabilities = np.pad(model.probabilities(features), ((0, 0), (1, 0)))
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-    return second - first + CHANCE * chance
+    return second - first + chance
 
 
 def pool_size(n: int, available: int) -> int:
