@@ -20,8 +20,8 @@ from boxwood.model import UNFILED, Features, Inputs, Labels, Model, Scorer
 from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
-ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=8, vectors=20), Prior(terms=25, vectors=3)
-BALANCE, ADJUSTMENT = 0.5, 0.15
+ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=19), Prior(terms=25, vectors=3)
+BALANCE, ADJUSTMENT = 0.6, 0.18
 """So that a small topic is not given up, a label counts by a negative power of its topic's labels, and a score
 loses a multiple of the log of its topic's size (logit adjustment: Menon et al., 2021).
 """
