@@ -68,7 +68,7 @@ def _clustered(mixture: Mixture, count: int, merge: bool, rng: np.random.Generat
     for _ in range(ROUNDS):
         agreed = (clustering.walk @ mixture.beliefs(mixture.fitted(beliefs))).power(2)
         beliefs = csr_array(diags_array(1 / agreed.sum(axis=1)) @ agreed, dtype=np.float32)
-    return beliefs.toarray().argmax(axis=1)
+    return (mixture.inputs @ mixture.fitted(beliefs)).argmax(axis=1)
 
 
 def _merged(labels: Ints, walk: csr_array) -> Ints:

@@ -84,7 +84,7 @@ class Settings:
         """How many topics each level above the leaves has, from the bottom up."""
         if self.levels:
             return list(self.levels[-2::-1])
-        top = max(2, min(max(7, round(math.sqrt(leaves))), leaves // 3, SMALL_LEVEL))
+        top = max(2, min(max(7, round(1.1 * math.sqrt(leaves))), leaves // 3, SMALL_LEVEL))
         depth = self.depth or 1 + (leaves > SMALL_LEVEL) * math.ceil(math.log(leaves / top, BRANCHING))
         # A deep tree of few leaves needs a narrower top, to leave room for the levels between.
         top = max(2, min(top, int(leaves / 1.8 ** (depth - 1))))

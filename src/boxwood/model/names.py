@@ -1,28 +1,25 @@
 """Default names: the phrase of a topic's own texts that is nearest to them, and furthest from other topics'."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.arrays import Floats, Ints
 from boxwood.corpus.columns import as_strings
-from boxwood.model.features import Features, Inputs
+from boxwood.model.features import Features
 from boxwood.model.model import Model
+from boxwood.model.name_evidence import Evidence, Fit
 from boxwood.taxonomy import Topic
 from boxwood.text import Tokenizer
 from boxwood.text.headings import headings, spelt
 
 TEXTS, CHARACTERS, BUDGET = 400, 400, 40_000
 """For each leaf: how many texts are searched for phrases, how much of each, and how many characters in all."""
-FEWEST_USES, CANDIDATES, JUDGED = 5, 30, 1000
-ENCODED, UNENCODED = (0.3, 1.0), (2.0, 0.4)
-"""What the cosines of TF-IDF and of vectors count, with an encoder to read the phrases and without."""
-RIVAL = 0.3
-"""What a phrase loses by its nearness to the nearest other leaf."""
+FEWEST_USES, CANDIDATES, JOINED = 5, 30, 12
+"""A topic tries so many phrases that so many clauses use, and sets of the best so many."""
 WHOLE, NOUN = 0.2, 0.12
 """What the logs of the shares of a phrase's uses that are whole, and like a noun's, count."""
 LONGEST = 40
@@ -52,21 +49,18 @@ def with_names(model: Model, ids: Iterable[int] | None = None, features: Feature
 
     `features` are those of some distinct texts of the corpus. A topic that has none of them is named by its terms.
     """
-    tree = model.taxonomy
+    tree, leaves = model.taxonomy, model.taxonomy.leaves
     wanted = {id for id in (tree.ids if ids is None else ids) if not tree[id].named_by_user}
     names = {topic.id: topic.name for topic in tree if topic.id not in wanted}
+    keys = {id: _key(name, model.tokenizer) for id, name in names.items()}
     offers = _offers(model, wanted, features) if features is not None and features.texts is not None else {}
     for topic in sorted((tree[id] for id in wanted), key=lambda topic: (topic.level, -topic.size, topic.id)):
-        relatives = [
-            *tree.children(topic.parent),
-            *tree.lineage(topic.id),
-            *tree.subtree(topic.id),
-            *tree.leaves,
-        ]
-        taken = {_key(names[other.id], model.tokenizer) for other in relatives if other.id in names}
+        relatives = [*tree.children(topic.parent), *tree.lineage(topic.id), *tree.subtree(topic.id), *leaves]
+        taken = {keys[other.id] for other in relatives if other.id in keys}
         choices = (name for source in (offers.get(topic.id, ()), _from_terms(topic)) for name in source)
         free = (name for name in choices if _key(name, model.tokenizer) not in taken)
         names[topic.id] = next(free, f"topic {topic.id}")
+        keys[topic.id] = _key(names[topic.id], model.tokenizer)
     return replace(model, taxonomy=tree.changed({id: {"name": names[id]} for id in wanted}))
 
 
@@ -103,85 +97,18 @@ def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Ite
     read = space.estimated(model.tokenizer.encode(phrases).counts())
     if model.encoder:
         read = replace(read, embeddings=space.centred(model.encoder.embed(phrases)))
-    evidence = _Evidence.of(model, features, outputs)
-    said = space.inputs(read)
+    evidence, said = Evidence(model, features, outputs), space.inputs(read)
 
     def offers(id: int) -> Iterator[str]:
-        own, written = members[id], found[id]["phrase"]
-        style = styles[id]
+        own, style, written = members[id], styles[id], found[id]["phrase"]
         keys = [{stem[:4] for stem in _key(phrase, model.tokenizer)} for phrase in written]
-        worth = evidence.judge(own, said[phrases.search_sorted(written).to_numpy()], style)
+        fit = evidence.fit(said[phrases.search_sorted(written).to_numpy()], own)
         sample = texts.filter(own[outputs]).head(TEXTS)
-        for chosen in _ranked(worth, _form(found[id], style), written.to_list(), keys, style):
+        for chosen in _ranked(fit, _form(found[id], style), written.to_list(), keys, style):
             *others, last = (spelt(written[i], sample) for i in chosen)
             yield f"{', '.join(others)} & {last}" if others else last
 
     return {id: offers(id) for id in wanted if found[id].height}
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    """Some texts of each leaf, against which phrases are judged."""
-
-    texts: Inputs
-    leaves: Ints
-    weights: Floats
-    """How many of the corpus's texts each stands for."""
-    means: Inputs
-    """Each leaf's."""
-    scales: tuple[Floats, Floats]
-    """For each leaf, what turns a product with its mean terms, and with its mean vector, into a weighted cosine."""
-    holders: csr_array
-    """Terms × texts."""
-
-    @classmethod
-    def of(cls, model: Model, features: Features, leaves: Ints) -> "_Evidence":
-        inputs, sizes = model.scorer.space.inputs(features), model.tally.documents
-        texts = Inputs(inputs.terms, inputs.vectors - inputs.vectors.mean(axis=0))
-        shares = (1 / np.bincount(leaves)[leaves]).astype(np.float32)
-        averaging = csr_array((shares, (leaves, np.arange(len(leaves)))), (len(sizes), len(leaves)))
-        means = Inputs(averaging @ texts.terms, averaging @ texts.vectors)
-        by_terms, by_vectors = (
-            weight / (np.sqrt(squares.sum(axis=1))[:, None] + np.float32(1e-6))
-            for weight, squares in zip(
-                ENCODED if model.encoder else UNENCODED, (means.terms.power(2), means.vectors**2), strict=True
-            )
-        )
-        holders = csr_array((inputs.terms > 0).T, dtype=np.float32)
-        return cls(texts, leaves, shares * (sizes[leaves] + 1), means, (by_terms, by_vectors), holders)
-
-    def judge(self, own: Bools, phrases: Inputs, style: _Style) -> Callable[[list[int]], float]:
-        """What a set of these phrases is worth as the name of the leaves `own`. Each text counts the nearest."""
-        inside = own[self.leaves]
-        rows, words = np.flatnonzero(inside)[:JUDGED], (phrases.terms > 0).astype(np.float32)
-        near, weights = (
-            self._nearness(phrases, self.texts[rows], self.leaves[rows]),
-            self.weights[rows] / self.weights[rows].sum(),
-        )
-        rival = self._nearness(phrases, self.means, slice(None))[:, ~own].max(axis=1, initial=0)
-        held = (words @ self.holders).toarray() >= words.sum(axis=1)[:, None]
-        hits, strays = held[:, rows], held @ (self.weights * ~inside) / self.weights[inside].sum()
-
-        def worth(chosen: list[int]) -> float:
-            recall = hits[chosen].any(axis=0) @ weights
-            f1 = 2 * recall / (1 + recall + strays[chosen].sum())
-            return float(
-                near[chosen].max(axis=0) @ weights
-                - RIVAL * rival[chosen].mean()
-                + style.retrieval * np.log(f1 + 0.01)
-            )
-
-        return worth
-
-    def _nearness(self, phrases: Inputs, texts: Inputs, leaves: Ints | slice) -> Floats:
-        """Phrases × texts, on such a scale that the mean over a leaf's texts is the cosine to their mean."""
-        by_terms, by_vectors = (
-            (texts.terms @ phrases.terms.T).toarray(),
-            texts.vectors @ unit(phrases.vectors).T,
-        )
-        return np.ascontiguousarray(
-            (by_terms * self.scales[0][leaves] + by_vectors * self.scales[1][leaves]).T
-        )
 
 
 def _sampled(model: Model, features: Features) -> tuple[Features, Ints]:
@@ -189,12 +116,8 @@ def _sampled(model: Model, features: Features) -> tuple[Features, Ints]:
     features = features[: TEXTS * len(model.scorer.targets)]
     sizes = as_strings(pl.Series(features.texts)).str.len_chars().clip(BUDGET // TEXTS, CHARACTERS)
     outputs = model.outputs(features)
-    spent = (
-        pl.DataFrame({"size": sizes, "output": outputs})
-        .select(pl.col("size").cum_sum().over("output"))["size"]
-        .to_numpy()
-    )
-    rows = np.flatnonzero((outputs >= 0) & (spent <= BUDGET))
+    spent = pl.DataFrame({"size": sizes, "leaf": outputs}).select(pl.col("size").cum_sum().over("leaf"))
+    rows = np.flatnonzero((outputs >= 0) & (spent["size"].to_numpy() <= BUDGET))
     return features[rows], outputs[rows]
 
 
@@ -207,13 +130,8 @@ def _candidates(uses: pl.DataFrame, style: _Style) -> pl.DataFrame:
         texts=pl.len(),
     )
     counted = counted.filter(pl.col("uses") >= pl.col("uses").max().clip(upper_bound=FEWEST_USES))
-    promise = (
-        pl.col("uses")
-        * pl.col("texts")
-        / pl.col("overall")
-        * pl.col("words") ** style.words_exponent
-        * (pl.col("whole") + 0.1)
-    )
+    precision, length = pl.col("texts") / pl.col("overall"), pl.col("words") ** style.words_exponent
+    promise = pl.col("uses") * precision * length * (pl.col("whole") + 0.1)
     return counted.sort(-promise, "phrase").head(CANDIDATES)
 
 
@@ -229,18 +147,19 @@ def _form(candidates: pl.DataFrame, style: _Style) -> Floats:
 
 
 def _ranked(
-    worth: Callable[[list[int]], float], form: Floats, phrases: list[str], keys: list[set[str]], style: _Style
-) -> list[tuple[int, ...]]:
+    fit: Fit, form: Floats, phrases: list[str], keys: list[set[str]], style: _Style
+) -> list[list[int]]:
     """Single phrases, and sets of short ones that share no stem, best first."""
-    merit = {(i,): worth([i]) + form[i] for i in range(len(phrases))}
-    short = [i for (i,) in sorted(merit, key=lambda one: -merit[one]) if phrases[i].count(" ") < style.words][
-        :12
-    ]
-    for size in range(2, style.phrases + 1):
-        for chosen in combinations(short, size):
-            stems = [stem for i in chosen for stem in keys[i]]
-            if len(set(stems)) == len(stems) and sum(len(phrases[i]) + 2 for i in chosen) <= LONGEST:
-                merit[chosen] = (
-                    worth(list(chosen)) + form[list(chosen)].mean() - style.further_phrase * (size - 1)
-                )
-    return sorted(merit, key=lambda chosen: -merit[chosen])
+
+    def merit(chosen: list[int]) -> float:
+        fitness = fit.nearness(chosen) + style.retrieval * np.log(fit.f1(chosen) + 0.01)
+        return fitness + form[chosen].mean() - style.further_phrase * len(chosen)
+
+    def is_tidy(chosen: list[int]) -> bool:
+        stems = [stem for i in chosen for stem in keys[i]]
+        return len(set(stems)) == len(stems) and sum(len(phrases[i]) + 2 for i in chosen) <= LONGEST
+
+    alone = sorted(([i] for i in range(len(phrases))), key=merit, reverse=True)
+    short = [i for (i,) in alone if phrases[i].count(" ") < style.words][:JOINED]
+    sets = (list(chosen) for size in range(2, style.phrases + 1) for chosen in combinations(short, size))
+    return sorted([*alone, *filter(is_tidy, sets)], key=merit, reverse=True)
