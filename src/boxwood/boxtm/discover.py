@@ -19,7 +19,7 @@ from boxwood.devices import check_device
 from boxwood.encoders import AUTO, NONE, choose_encoder
 from boxwood.errors import BoxwoodError
 from boxwood.learning.distillation import Estimates
-from boxwood.learning.training_set import TrainingSet, check_enough, training_set
+from boxwood.learning.training_set import TrainingSet, are_long, check_enough, training_set
 from boxwood.model import Model, Space
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.names import with_names
@@ -56,12 +56,16 @@ def _by_default(
         text = replace(text, stop_words=(*text.stop_words, *nuisance.words))
         tokenizer, documents = learn_tokenizer(sample.texts, text)
         counts = documents.counts()
+    if encoder == AUTO and tokenizer.stems.language != "en" and are_long(sample.texts):
+        encoder = NONE  # The multilingual one is slow to load, and made the leaves of long texts worse.
     pretrained = choose_encoder(encoder, tokenizer, sample, settings.device)
     check_enough(counts, sample, pretrained)
     idf = inverse_frequency(tokenizer.vocabulary.frequency, tokenizer.vocabulary.documents)
     dimensions = int(np.clip(1.3 * (settings.leaves_asked or 0), 64, 192))
     axes, values = lsa(tf_idf(counts, idf), min(dimensions, 4 + len(documents) // 8), rng, rounds=2)
-    data = training_set(sample, counts, Space(idf, axes / values**0.25), pretrained)
+    data = training_set(
+        sample, counts, Space(idf, axes / values**0.25), pretrained, settings.leaves_asked or 0
+    )
     if settings.ignore_by and data.space.centre is not None:
         # Words differ by company or language in more ways than a few directions hold, and meanings do not.
         data = replace(data, space=replace(data.space, own_weight=0.0))

@@ -80,14 +80,19 @@ def training_set(
         return _joined(Features(counts, sample.embeddings, sample.texts), own, encoder)
     if encoder is None:
         return TrainingSet(own, Features(counts, None, sample.texts))
-    count = affordable(sample.texts)
-    if count < len(sample.texts) and np.median(_tokens(sample.texts)) > SHORT_TOKENS:
+    if are_long(sample.texts):
         count = int(np.clip(max(len(sample.texts) // 100, 8 * topics), *LONG_SAMPLE))
         log.info(f"The texts are long, so the encoder reads {count} of them, and the model will not need it.")
         return _extended(Features(counts, None, sample.texts), own, encoder, count)
+    count = affordable(sample.texts)
     log.info(f"Encoding {count:,} texts with {encoder.name}.")
     texts = sample.texts.head(count)
     return _joined(Features(counts[:count], encoder.embed(texts), texts), own, encoder)
+
+
+def are_long(texts: pl.Series) -> bool:
+    """Whether the texts are long, and too many to encode."""
+    return affordable(texts) < len(texts) and bool(np.median(_tokens(texts)) > SHORT_TOKENS)
 
 
 def affordable(texts: pl.Series) -> int:
