@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from boxwood.arrays import Bools, Floats, Ints, top
 from boxwood.learning import multilabel
 from boxwood.learning.distillation import Estimates
 from boxwood.learning.logistic import Prior, Targets, correction
-from boxwood.model import Features, Inputs, Model
+from boxwood.model import Features, Inputs, Model, Scorer
+from boxwood.model.fingerprints import text_hashes
 from boxwood.model.model import BARRED
 from boxwood.model.names import with_names
 from boxwood.model.subjects import Evidence
@@ -50,23 +52,25 @@ def add_topics(
     if scorer.subjects is not None:
         scorer.subjects[: inputs.width, new] += _subject_change(filed, grown, groups, kept)
 
-    grown = resized(replace(grown, scorer=replace(scorer, margin=margin_for(grown, features))), filed, kept)
+    grown = resized(replace(grown, scorer=with_margin(scorer, features)), filed, kept)
     fresh = [id for id in ids if id not in model.taxonomy]
     grown = refreshed(model, _placed(grown, fresh), also=ids)
     return with_names(grown, fresh, features)
 
 
-def margin_for(model: Model, features: Features) -> float | None:
-    """The margin, widened if these texts need it. Terms say little of an embedding on a new subject."""
-    scorer = model.scorer
+def with_margin(scorer: Scorer, features: Features) -> Scorer:
+    """The scorer with a margin as wide as these texts need, since terms say little of a new subject's embedding.
+
+    Those that would be filed otherwise on their estimates are encoded all the same.
+    """
     if scorer.margin is None:
-        return None
-    some = features[:4000]
-    exact, guessed = (scorer.space.inputs(kind) for kind in (some, scorer.space.estimated(some.counts)))
-    return max(
-        scorer.margin,
-        Estimates(np.arange(len(some)), exact, guessed, guessed).with_margin(scorer).margin or 0,
+        return scorer
+    exact, guessed = (
+        scorer.space.inputs(kind) for kind in (features, scorer.space.estimated(features.counts))
     )
+    found = Estimates(text_hashes(pl.Series(features.texts)), exact, guessed, guessed).with_margin(scorer)
+    misleading = np.concatenate([s.misleading for s in (scorer, found) if s.misleading is not None])
+    return replace(scorer, margin=max(scorer.margin, found.margin or 0), misleading=np.unique(misleading))
 
 
 def _as_labelled(model: Model, features: Features, groups: Bools) -> Bools:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boxwood.arrays import Bools, Floats
+from boxwood.arrays import Floats
 from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.josh.notices import warn_of_unknown_seeds
 from boxwood.josh.settings import Settings
@@ -23,7 +23,7 @@ from boxwood.revision.sample import FiledSample, Texts
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.taxonomy.draft import seeds_and_excluded
 
-SEED_ODDS = 10.0
+SEED_ODDS = 3.0
 """The log odds that a text gives to a topic whose seed it holds."""
 FEWEST_TEXTS = 3
 """For each part of a split."""
@@ -41,7 +41,7 @@ def add(
     # A leaf is to keep most of its texts, so it meets its first child as a sibling, under a name of its own.
     is_first = above is not None and not old.children(above)
     rival = replace(topic, parent=old[above].parent, name=f"{topic.name} ") if above and is_first else topic
-    groups = _from_names(filed, Taxonomy([*old, rival]), [topic.id])
+    groups = _leads(filed, Taxonomy([*old, rival]), [topic.id]) > 0
     if not groups.any():
         phrases = (topic.name, *topic.seeds)
         near = did_you_mean(phrases[-1], filed.model.tokenizer.vocabulary.terms)
@@ -61,10 +61,13 @@ def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: i
     below = [
         t.id for t in tree.subtree(changed.id) if t.id in model.scorer.targets or not tree.children(t.id)
     ]
-    held = np.append(model.scorer.targets, UNFILED)[filed.outputs, None] == below
-    before, after = (_from_names(filed, each, below) for each in (model.taxonomy, tree))
-    # Only the texts that the change of seeds moves are moved, so what labels or discovery taught is kept.
-    groups = np.where((before != after).any(axis=1, keepdims=True) | ~held.any(axis=0), after, held)
+    before, after = (_leads(filed, each, below) for each in (model.taxonomy, tree))
+    scores, owners = filed.model.scorer.scores(filed.features), np.equal.outer(below, model.scorer.targets)
+    rest = scores[:, ~owners.any(axis=0)].max(axis=1, initial=-BARRED)
+    now = np.column_stack([scores[:, own].max(axis=1, initial=-2 * BARRED) - rest for own in owners])
+    # The model moves by what the change of seeds says, so what labels or discovery taught it is kept.
+    leads = np.where((now > 0).any(axis=0), now + after - before, after)
+    groups = (leads > 0) & (leads.argmax(axis=1)[:, None] == np.arange(len(below)))
     if not (found := groups.any(axis=0)).any():
         return replace(filed.model, taxonomy=tree)
     ids = np.array(below)[found].tolist()
@@ -106,8 +109,11 @@ def _with_seeds(topic: Topic, words: Sequence[str]) -> Topic:
     return replace(topic, seeds=tuple(dict.fromkeys(seeds)), excluded=tuple(kept))
 
 
-def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> Bools:
-    """Texts × topics: self-training as in `mine`, in which a text may move only into these topics or out of them."""
+def _leads(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> Floats:
+    """Texts × topics: the log odds of each of these topics against the best of the others.
+
+    They come from self-training as in `mine`, in which a text may move only into these topics or out of them.
+    """
     model, features = filed.model, filed.features
     categories = Categories.read(tree, model.tokenizer, model.scorer.idf)
     columns, is_free = categories.positions(np.array(ids)), np.isin(categories.ids, ids)
@@ -119,18 +125,18 @@ def _from_names(filed: FiledSample, tree: Taxonomy, ids: Sequence[int]) -> Bools
     vouched = np.bincount(places[places >= 0], minlength=len(categories)) > 0
     live = vouched | (is_free & (categories.is_named | categories.is_catch_all | names.is_understood))
     seeded = Phrases.of([tree[id].seeds for id in ids], model.tokenizer)(features.counts)
+    mixture, temperature = filed.mixture, filed.mixture.tuning.temperature
 
     def offsets(rows: slice) -> Floats:
         allowed = (np.arange(len(categories)) == places[rows, None]) | (is_free & ~is_labelled[rows, None])
         found = np.float32(-BARRED) * (is_held[rows, None] & ~allowed)
-        found[:, columns] += SEED_ODDS * seeded[rows]
+        found[:, columns] += temperature * SEED_ODDS * seeded[rows]
         return found
 
     if not live[columns].any():
-        return seeded
-    mixture = filed.mixture
+        return np.full(seeded.shape, -BARRED)
     coefficients, _ = self_train(mixture, categories, names, live, vouched, Settings.rounds, offsets)
-    groups = (
-        mixture.beliefs(mixture.tuning.temperature * coefficients, offsets).argmax(axis=1)[:, None] == columns
-    )
-    return np.where(groups.any(axis=0), groups, seeded)
+    scores = mixture.inputs @ coefficients + offsets(slice(None)) / temperature
+    leads = scores[:, columns] - scores[:, ~is_free].max(axis=1, initial=-BARRED, keepdims=True)
+    # A topic that wins nothing gets at least the texts that hold its seeds.
+    return np.where(seeded & (leads.max(axis=0) <= 0), SEED_ODDS, leads)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools
+from boxwood.arrays import Bools, softmax
 from boxwood.corpus import Batch, Corpus, Sample
 from boxwood.corpus.columns import as_strings
 from boxwood.learning.logistic import Prior, Targets, correction
@@ -17,12 +17,13 @@ from boxwood.learning.trainer import SAMPLE_SIZE
 from boxwood.model import Model, Tally
 from boxwood.model.fingerprints import Fingerprints, text_hashes
 from boxwood.model.terms import with_terms
-from boxwood.revision.add_topics import margin_for
+from boxwood.revision.add_topics import with_margin
 from boxwood.revision.sample import FiledSample
 from boxwood.revision.sizes import SLIGHT
 from boxwood.taxonomy import Topic
 
-PRIOR = Prior(terms=3, vectors=1)
+TERM_VARIANCE = 5.0
+"""The prior variance of the change in a term's weight, for a large batch with the usual mix of topics."""
 DISTINCTIVE_BYTES = 30
 """Two people seldom write the same text of this length."""
 USUAL_POOR_SHARE = 0.15
@@ -99,24 +100,40 @@ def _count(model: Model, batches: Sequence[Batch], wanted: Bools) -> list[tuple[
 
 
 def _self_trained(filed: FiledSample) -> Model:
-    """The scorer learns to give the batch's texts their topics from half of their terms, and so learns new ones."""
-    scorer, is_filed = filed.model.scorer, filed.outputs >= 0
-    features, outputs = filed.features[is_filed], filed.outputs[is_filed]
-    counts = features.counts
-    halved = csr_array(
-        (counts.data * filed.rng.integers(0, 2, counts.nnz), counts.indices, counts.indptr),
-        counts.shape,
-        copy=True,
+    """Noisy student: the scorer learns the texts' topics from half of their terms, and so learns new terms.
+
+    A text's topic is the likeliest under the scorer and a round of EM together, or else that of its label.
+    """
+    model, features, mixture, scorer = filed.model, filed.features, filed.mixture, filed.model.scorer
+    believed = model.probabilities(features)
+    fitted = mixture.fitted(csr_array(believed, dtype=np.float32), with_terms=False)
+    taught = (believed * (softmax(mixture.inputs @ fitted / mixture.tuning.temperature) + 1e-9)).argmax(
+        axis=1
     )
+    # A topic counts for no more than its usual share, so that a batch on one subject does not tilt the scorer.
+    usual = (model.tally.documents + 1) / (model.tally.documents + 1).sum()
+    weights = np.minimum(usual[taught] * len(taught) / np.bincount(taught)[taught], 1) * believed.any(axis=1)
+    held = slice(min(len(taught) // 10, 2000))
+    targets = Targets(
+        taught[:, None] == np.arange(len(usual)), weights * (np.arange(len(taught)) >= held.stop)
+    )
+
+    halved = features.counts.copy()
+    halved.data *= filed.rng.random(halved.nnz) < 0.5
     halved.eliminate_zeros()
     inputs = scorer.space.inputs(scorer.space.estimated(halved))
-    targets = Targets(outputs[:, None] == np.arange(len(scorer.targets)), np.ones(len(outputs)))
-    change = correction(inputs, targets, inputs @ scorer.coefficients, PRIOR)
-    prior = None if scorer.prior is None else scorer.prior + change
-    model = replace(
-        filed.model, scorer=replace(scorer, coefficients=scorer.coefficients + change, prior=prior)
-    )
-    return replace(model, scorer=replace(model.scorer, margin=margin_for(model, features)))
+    # The more texts that the model has met, the less it has to learn from these.
+    variance = TERM_VARIANCE * weights.mean() ** 2 * len(taught) / (len(taught) + model.tally.total)
+    change = correction(inputs, targets, inputs @ scorer.coefficients, Prior(variance, vectors=0.01))
+    change[-1] = 0  # The bias would follow this batch's mix of topics.
+
+    # Its own choices are no reason to be surer, so its mean confidence on the held-out texts stays as it was.
+    some, scales = scorer.space.inputs(features[held]), np.geomspace(1, 0.25, 40, dtype=np.float32)
+    before, after = softmax(some @ scorer.coefficients).max(axis=1), some @ (scorer.coefficients + change)
+    scale = min(scales, key=lambda scale: abs(weights[held] @ (softmax(scale * after).max(axis=1) - before)))
+    prior = None if scorer.prior is None else scale * (scorer.prior + change)
+    scorer = replace(scorer, coefficients=scale * (scorer.coefficients + change), prior=prior)
+    return replace(model, scorer=with_margin(scorer, features))
 
 
 def _stage(topic: Topic) -> int:
