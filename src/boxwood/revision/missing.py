@@ -21,12 +21,12 @@ from boxwood.numeric.sparse import one_hot
 from boxwood.revision.sample import FiledSample
 
 FEWEST_TEXTS = 10
-LEAST_WORTH = 0.4
+LEAST_WORTH = 0.55
 """Where a cluster that is like the usual leaf is worth 1."""
 CLAIMED = 0.5
 """A cluster that holds this much of a leaf's claim is that leaf."""
-TIE, MENTION_ODDS = 0.8, 3.0
-"""The share of a leaf that is fitted to the texts that mention it, and the log odds that a mention gives."""
+TIE = 0.8
+"""The share of a leaf that is fitted to the texts that mention it, so that it does not drift."""
 NEIGHBOURS = 15
 
 
@@ -121,9 +121,9 @@ def _scores(filed: FiledSample, leaves: _Leaves, labels: Ints, count: int) -> Fl
     coefficients = filed.mixture.fitted(members, csr_array(shares, dtype=np.float32), with_terms=False)
     scores = inputs.vectors @ coefficients[inputs.terms.shape[1] : -1] + coefficients[-1]
     scores[:, sizes == 0] = -BARRED
-    scores[:, :n] += MENTION_ODDS * leaves.mentions
-    # A cluster that has pushed a leaf off its own subject changes places with it.
-    held = leaves.held_by(scores.argmax(axis=1), count) + CLAIMED * np.eye(n, count)
+    # A cluster that has pushed a leaf off its own subject changes places with it, the sooner if it has emptied it.
+    is_alive = sizes[:n, None] > np.median(sizes) / 5
+    held = leaves.held_by(scores.argmax(axis=1), count) + CLAIMED * np.eye(n, count) * is_alive
     own = linear_sum_assignment(held, maximize=True)[1]
     return scores[:, np.append(own, np.delete(np.arange(count), own))]
 

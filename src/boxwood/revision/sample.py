@@ -13,7 +13,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.learning import Trainer
 from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.trainer import SAMPLE_SIZE, head
-from boxwood.learning.training_set import TrainingSet, affordable
+from boxwood.learning.training_set import TrainingSet, affordable, reader
 from boxwood.model import Features, Model
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.fingerprints import text_hashes
@@ -109,9 +109,7 @@ class FiledSample:
         elif not np.any(space.centre):  # Version 1 did not centre its embeddings.
             space = replace(space, centre=features.embeddings.mean(axis=0))
             features = replace(features, embeddings=space.centred(features.embeddings))
-        return TrainingSet(
-            space, features, encoder, encoder and (lambda names: space.centred(encoder.embed(names)))
-        )
+        return TrainingSet(space, features, encoder, reader(space, encoder))
 
     @cached_property
     def mixture(self) -> Mixture:

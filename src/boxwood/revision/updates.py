@@ -14,7 +14,7 @@ from boxwood.corpus import Batch, Corpus, Sample
 from boxwood.corpus.columns import as_strings
 from boxwood.learning.logistic import Prior, Targets, correction
 from boxwood.learning.trainer import SAMPLE_SIZE
-from boxwood.model import Model, Tally
+from boxwood.model import Inputs, Model, Tally
 from boxwood.model.fingerprints import Fingerprints, text_hashes
 from boxwood.model.terms import with_terms
 from boxwood.revision.add_topics import with_margin
@@ -22,8 +22,7 @@ from boxwood.revision.sample import FiledSample
 from boxwood.revision.sizes import SLIGHT
 from boxwood.taxonomy import Topic
 
-TERM_VARIANCE = 5.0
-"""The prior variance of the change in a term's weight, for a large batch with the usual mix of topics."""
+PRIOR = Prior(terms=10, vectors=0.01)
 DISTINCTIVE_BYTES = 30
 """Two people seldom write the same text of this length."""
 USUAL_POOR_SHARE = 0.15
@@ -122,9 +121,12 @@ def _self_trained(filed: FiledSample) -> Model:
     halved.data *= filed.rng.random(halved.nnz) < 0.5
     halved.eliminate_zeros()
     inputs = scorer.space.inputs(scorer.space.estimated(halved))
-    # The more texts that the model has met, the less it has to learn from these.
-    variance = TERM_VARIANCE * weights.mean() ** 2 * len(taught) / (len(taught) + model.tally.total)
-    change = correction(inputs, targets, inputs @ scorer.coefficients, Prior(variance, vectors=0.01))
+    # A term's weight may move by the share of its texts that are new, and less so if the batch is lopsided.
+    new = weights.mean() ** 2 * features.counts.sign().sum(axis=0)
+    freedom = np.sqrt(new / (new + model.tally.terms.sum(axis=0) + 1e-9), dtype=np.float32)
+    scaled = Inputs(csr_array(inputs.terms * freedom), inputs.vectors)
+    change = correction(scaled, targets, inputs @ scorer.coefficients, PRIOR)
+    change[: len(freedom)] *= freedom[:, None]
     change[-1] = 0  # The bias would follow this batch's mix of topics.
 
     # Its own choices are no reason to be surer, so its mean confidence on the held-out texts stays as it was.
