@@ -1,9 +1,9 @@
 """What revising a model costs, and how well `update`, `grow` and `classify --multi` do.
 
-python benchmarks/revising.py CORPORA [costs] [updates] [growing] [batches] [subjects] [--seed 0]
+python benchmarks/revising.py CORPORA [costs] [updates] [growing] [batches] [subjects] [--seed 0] [--quick]
 
 CORPORA holds NAME.parquet, with `text`, `label`, `split` and for arXiv `date`, and NAME.tree.txt.
-A cost is the best of three whole commands. No fit sees a label.
+A cost is the best of three whole commands. No fit sees a label. --quick grows two small corpora alone.
 """
 
 import argparse
@@ -34,6 +34,12 @@ HIDDEN = [
     ("arxiv29", ["plasma", "number theory", "databases"]),
     ("arxiv29", ["fluid dynamics", "game theory", "probability"]),
     ("arxiv29", []),
+    ("banking77", ["age limit", "passcode forgotten", "apple pay or google pay"]),
+    ("banking77", []),
+    ("clinc150", ["where are you from", "restaurant reservation", "damaged card", "change accent"]),
+    ("airline", []),
+    ("agnews", ["world"]),
+    ("agnews", []),
 ]
 
 
@@ -115,15 +121,15 @@ def recovered(model: Model, rows: pl.DataFrame, hidden: list[str], seed: int) ->
     found = paths(grown, rows["text"])
     added = [found == topic.path for topic in grown.taxonomy if topic.id not in model.taxonomy]
     f1 = np.zeros((len(hidden), len(added) + len(hidden)))
-    for place, truth in enumerate(rows["label"].str.ends_with(f"/{name}") for name in hidden):
+    for place, truth in enumerate(rows["label"].str.split("/").list.last() == name for name in hidden):
         f1[place, : len(added)] = [2 * (truth & new).sum() / (truth.sum() + new.sum()) for new in added]
     best = zip(hidden, f1[linear_sum_assignment(f1, maximize=True)], strict=True)
     return ", ".join(f"{name} {score:.2f}" for name, score in best) or "nothing", len(added)
 
 
-def growing(corpora: Path, seed: int) -> None:
+def growing(corpora: Path, seed: int, cases: list[tuple[str, list[str]]] = HIDDEN) -> None:
     table("Growing a mined tree on its own corpus", ["Corpus", "Left out of the tree, and F1", "Added"])
-    for name, hidden in HIDDEN:
+    for name, hidden in cases:
         rows = pl.read_parquet(corpora / f"{name}.parquet")
         row(
             f"`{name}`",
@@ -189,9 +195,12 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--quick", action="store_true")
     arguments = parser.parse_args()
     with threads():
-        for name in arguments.parts:
+        if arguments.quick:
+            growing(arguments.corpora, arguments.seed, HIDDEN[-3:])
+        for name in [] if arguments.quick else arguments.parts:
             parts[name](arguments.corpora, arguments.seed)
 
 

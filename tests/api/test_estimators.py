@@ -113,7 +113,7 @@ def test_edits_leave_the_model_as_it_was(planted, planted_model):
     assert planted_model.taxonomy_ is before
     table = pl.DataFrame({"text": planted[0], "label": planted[1]})
     assert edited.count(table, text_column="text").filter(path="rest")["texts"].item() == 320
-    assert edited.update(planted[0]).taxonomy_["rest"].size == 640
+    assert edited.update([f"{text}!" for text in planted[0]]).taxonomy_["rest"].size == 640
 
 
 def test_labelling_imports_neither_scikit_learn_nor_numba(planted_model, tmp_path):

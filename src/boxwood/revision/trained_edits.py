@@ -67,6 +67,10 @@ def reseed(model: Model, texts: Texts, topic: Key, seeds: Sequence[str], seed: i
     now = np.column_stack([scores[:, own].max(axis=1, initial=-2 * BARRED) - rest for own in owners])
     # The model moves by what the change of seeds says, so what labels or discovery taught it is kept.
     leads = np.where((now > 0).any(axis=0), now + after - before, after)
+    # A text that has stopped at a parent has no leaf to lose, so a seed is enough.
+    stopped = np.isin(model.scorer.targets, [t.parent or -1 for t in tree])[scores.argmax(axis=1), None]
+    seeded = Phrases.of([tree[id].seeds for id in below], filed.model.tokenizer)(filed.features.counts)
+    leads = np.where(stopped & seeded, leads.clip(SEED_ODDS), leads)
     groups = (leads > 0) & (leads.argmax(axis=1)[:, None] == np.arange(len(below)))
     if not (found := groups.any(axis=0)).any():
         return replace(filed.model, taxonomy=tree)
