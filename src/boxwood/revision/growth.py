@@ -18,6 +18,8 @@ from boxwood.taxonomy import Taxonomy, Topic
 
 LEAST_FIT = 0.05
 """A group that fits no topic of a level better than this goes no lower."""
+HALF_TRUST = 100
+"""Without an encoder a name means what its texts are about, and counts half if so many use it."""
 
 
 def grow(model: Model, texts: Texts, topics: int | None = None, seed: int = 0) -> Model:
@@ -46,7 +48,8 @@ def parents_for(filed: FiledSample, groups: Bools) -> list[int | None]:
     staying = one_hot(np.where(groups.any(axis=1), -1, filed.outputs), len(model.scorer.targets))
     centres = unit(groups.T.astype(np.float32) @ vectors)
     to_outputs = centres @ unit(staying.T @ vectors).T
-    below = dict(zip(tree.ids, model.membership.toarray().astype(bool), strict=True))
+    is_leaf = np.isin(model.scorer.targets, [leaf.id for leaf in tree.leaves])
+    below = dict(zip(tree.ids, model.membership.toarray().astype(bool) & is_leaf, strict=True))
     parents = np.zeros(len(centres), int)
     for above in [0, *tree.ids]:
         children = tree.children(above or None)
@@ -64,5 +67,7 @@ def _name_directions(filed: FiledSample, topics: list[Topic]) -> Floats:
     tree, model = Taxonomy(replace(topic, parent=None) for topic in topics), filed.model
     categories = Categories.read(tree, model.tokenizer, model.scorer.idf)
     none = csr_array((len(filed.features), len(topics)), dtype=np.float32)
-    directions = Names.read(filed.data, categories, none, filed.rng).directions
-    return directions[:, categories.positions(np.array(tree.ids))]
+    names = Names.read(filed.data, categories, none, filed.rng)
+    uses = names.mentions.sign().sum(axis=0)
+    trust = np.where(names.is_understood, 1, uses / (uses + HALF_TRUST))
+    return (names.directions * trust)[:, categories.positions(np.array(tree.ids))]

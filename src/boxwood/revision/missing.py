@@ -90,8 +90,7 @@ class _Leaves:
         homes, ids = homes[:, outputs].toarray(), scorer.targets[outputs]
 
         categories = Categories.read(model.taxonomy, model.tokenizer, scorer.idf)
-        is_named = [id != UNFILED and model.taxonomy[id].named_by_user for id in ids.tolist()]
-        is_named = np.array(is_named, bool)
+        is_named = np.isin(ids, [topic.id for topic in model.taxonomy if topic.named_by_user])
         words = (features.counts.sign() @ categories.words[categories.positions(ids)].T).toarray()
         # A high power, or the many texts that say "information" would outweigh those with "information theory".
         mentions = np.maximum(words.clip(max=1) ** 6 * is_named, homes * labelled[:, None])
