@@ -99,10 +99,8 @@ VARIANTS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         {},
         {"learning.generative.UNENCODED": replace(UNENCODED, terms=1e-9, vectors=UNENCODED.early_vectors)},
     ),
-    "No tie to the names": ({}, {"learning.self_training.TIE": 0}),
     "No weight for telling terms": ({}, {"learning.generative.UNENCODED": replace(UNENCODED, telling=0)}),
     "No context for names": ({}, {"learning.names.FAMILY_WEIGHT": 0}),
-    "No nearness for terms": ({}, {"josh.terms.NEAR": 0}),
 }
 """Each one's settings, and what it replaces in the engine."""
 

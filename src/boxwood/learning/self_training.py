@@ -19,11 +19,11 @@ SHARPNESS = 4
 """A topic is fitted to its beliefs raised to this power, and so to its surer texts."""
 LAST_RESORT = 5.0
 """By how much a parent must beat its children. So must a topic that the texts hardly bear out."""
-TIE, LOOSE_TIE = 0.1, 0.35
-"""The share of a topic that is fitted to the texts that use its name: for a leaf, and for any that would drift."""
+TIE = 0.35
+"""The share of a parent, a catch-all or a doubted leaf that is fitted to the texts that use its name."""
 PARENT_OWN = 0.5
 """The share of a parent that is fitted to the texts that stop at it, and not to its whole branch."""
-SIZE_FLOOR = 0.08
+SIZE_FLOOR, MANY_LEAVES = 0.08, 30
 SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.3)
 """See `_log_prior`."""
 LEAST_SUPPORT, SYNONYMS = 0.02, 0.12
@@ -75,7 +75,7 @@ def _shares(beliefs: csr_array, categories: Categories, mentions: csr_array, dou
     """Documents × categories: what each is fitted to. Each column sums to 1 at most."""
     is_parent, own = ~categories.is_leaf, beliefs.power(SHARPNESS)
     branch = own @ categories.below[:-1].T
-    ties = np.where(is_parent | categories.is_catch_all | doubted, LOOSE_TIE, TIE)
+    ties = TIE * (is_parent | categories.is_catch_all | doubted)
     shares = _scaled(branch, 1 - ties) + _scaled(branch * mentions, ties)
     return _scaled(shares, 1 - PARENT_OWN * is_parent) + _scaled(own, PARENT_OWN * is_parent)
 
@@ -85,11 +85,13 @@ def _log_prior(sizes: Floats, leaves: Bools) -> Floats:
 
     Where they vary no more than misfiling alone would make them, the exponent is negative, and evens them out.
     More is a real skew, which is kept, or each small topic would live on a corner of a large one.
+    Few leaves are misfiled less, so less of their spread is put down to that.
     """
     if not leaves.any():
         return np.zeros(len(sizes))
     logs = np.log(sizes + SIZE_FLOOR * sizes[leaves].mean() + 1e-9)
-    exponent, logs = np.interp(logs[leaves].std(), SPREADS, PRIOR_EXPONENTS), logs - logs[leaves].mean()
+    spread = logs[leaves].std() / min(np.log1p(leaves.sum()) / np.log(MANY_LEAVES), 1)
+    exponent, logs = np.interp(spread, SPREADS, PRIOR_EXPONENTS), logs - logs[leaves].mean()
     return np.where(leaves, exponent * logs, np.minimum(exponent * logs, 0))
 
 
