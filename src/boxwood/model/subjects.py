@@ -22,6 +22,8 @@ WEIGHTS = np.array([3, 0.5, 0.3, 1, 0, 0], np.float32)
 """Before any label, those of: a seed, the name, the best passage, `Scorer.names`, the whole text, and 1."""
 SURE = 0.98
 """A named topic that has this probability in the whole text or in a passage is a subject, whatever else is known."""
+FIRST_CHOICE = 0.5
+"""What a text's best topic may lack of its learned threshold, since most answers have some topic."""
 FLOOR = 0.01
 
 
@@ -77,7 +79,8 @@ class Evidence:
                 by_name = np.maximum(np.tensordot(WEIGHTS, kinds, 1), likeliest - logit(np.array(SURE)))
                 odds = np.where(scorer.names.any(axis=0), by_name, odds)
         odds -= BARRED * (self.model.keywords.excluded(self.features.counts) | ~self.features.known[:, None])
-        return odds, odds - thresholds
+        is_best = (odds == odds.max(axis=1, keepdims=True)) & (scorer.subjects is not None)
+        return odds, odds - thresholds + FIRST_CHOICE * is_best
 
     def _embeddings(self) -> Floats | None:
         """The passages'. They are estimated if the model can, so that the encoder reads each text only once."""
