@@ -9,8 +9,8 @@ from boxwood.learning.logistic import Prior, Targets, blend, correction, held_ou
 from boxwood.model import Features, Model
 from boxwood.model.subjects import WEIGHTS, Evidence
 
-COSINE, KEYWORDS, RIDGE = 4, 2, 3
-TYPICAL, LEEWAY = 0.75, 0.375
+COSINE, KEYWORDS, RIDGE = 3.5, 2.5, 20
+TYPICAL, LEEWAY = 0.75, 0.44
 """See `with_names`."""
 PRIOR = Prior(terms=7, vectors=18)
 BLEND_VARIANCE = 0.05

@@ -20,7 +20,7 @@ from boxwood.parallel import each
 
 WEIGHTS = np.array([3, 0.5, 0.3, 1, 0, 0], np.float32)
 """Before any label, those of: a seed, the name, the best passage, `Scorer.names`, the whole text, and 1."""
-SURE = 0.98
+SURE = 0.995
 """A named topic that has this probability in the whole text or in a passage is a subject, whatever else is known."""
 FIRST_CHOICE = 0.5
 """What a text's best topic may lack of its learned threshold, since most answers have some topic."""
