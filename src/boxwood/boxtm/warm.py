@@ -22,7 +22,7 @@ from boxwood.boxtm.settings import Settings
 from boxwood.model import Scorer
 from boxwood.progress import track
 
-STEPS = 10
+STEPS = 6
 TOPIC_SIDE, WORD_SIDE, TOPIC_SPREAD = 0.3, 0.1, 0.035
 CURVATURE = 30.0
 """How fast a word's log containment in a topic changes with the product of their offsets from the middle."""

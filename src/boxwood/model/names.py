@@ -103,9 +103,9 @@ def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Ite
         own, style, written = members[id], styles[id], found[id]["phrase"]
         keys = [{stem[:4] for stem in _key(phrase, model.tokenizer)} for phrase in written]
         fit = evidence.fit(said[phrases.search_sorted(written).to_numpy()], own)
-        sample = texts.filter(own[outputs]).head(TEXTS)
+        sample = texts.filter(own[outputs]).head(len(fit.weights))
         for chosen in _ranked(fit, _form(found[id], style), written.to_list(), keys, style):
-            *others, last = (spelt(written[i], sample) for i in chosen)
+            *others, last = (spelt(written[i], sample.filter(fit.holds[i])) for i in chosen)
             yield f"{', '.join(others)} & {last}" if others else last
 
     return {id: offers(id) for id in wanted if found[id].height}

@@ -1,6 +1,7 @@
 """Phrases that could head a group of texts: runs of up to five words that start and end with a word of substance."""
 # ruff: noqa: SIM905 (long lists of words read best as text)
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -15,6 +16,8 @@ from boxwood.text.tokenizer import Tokenizer
 from boxwood.text.words import ATTACHED, Words
 
 LONGEST = 5
+SPELLERS = 60
+"""Texts enough to tell how a phrase is written."""
 ENGLISH_LINKS = frozenset(
     "a an the my of for to on in at by with from and is was not no up out off back".split()
 )
@@ -81,9 +84,6 @@ def headings(texts: pl.Series, tokenizer: Tokenizer) -> pl.DataFrame:
 
 def spelt(phrase: str, texts: pl.Series) -> str:
     """The phrase with the capitals and hyphens that these texts mostly give it within a sentence."""
-    pattern = "[ -]?".join(pl.select(pl.lit(word).str.escape_regex()).item() for word in phrase.split(" "))
-    found = (
-        texts.str.head(2000).str.extract_all(rf"(?i)[\w,] {pattern}\b").explode().drop_nulls().str.slice(2)
-    )
-    counts = Counter(found.to_list())
+    pattern = re.compile(rf"(?<=[\w,] ){'[ -]?'.join(map(re.escape, phrase.split(' ')))}\b", re.IGNORECASE)
+    counts = Counter(pattern.findall("\n".join(texts.head(SPELLERS).str.head(2000))))
     return max(sorted(counts, reverse=True), key=counts.__getitem__) if counts else as_written(phrase)
