@@ -17,7 +17,7 @@ from boxwood.text import Tokenizer
 ROUNDS = 2
 ENCODED, UNENCODED = (44, 1.5), (11, 3)
 """What the learner's spherical Gaussians and its naive Bayes count, with embeddings and without."""
-LARGE, MERGED, SIZE_EXPONENT = 150, 0.15, 0.7
+LARGE, MERGED, SIZE_EXPONENT = 150, 0.18, 0.7
 """k-means cuts a large topic in pieces. So where clusters hold so many documents on average, this share of them are
 merged: those with the most links between them, over this power of each one's size."""
 REPEATED, FEWEST_COPIES = 0.3, 20

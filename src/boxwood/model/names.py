@@ -54,7 +54,8 @@ def with_names(model: Model, ids: Iterable[int] | None = None, features: Feature
     names = {topic.id: topic.name for topic in tree if topic.id not in wanted}
     keys = {id: _key(name, model.tokenizer) for id, name in names.items()}
     offers = _offers(model, wanted, features) if features is not None and features.texts is not None else {}
-    for topic in sorted((tree[id] for id in wanted), key=lambda topic: (topic.level, -topic.size, topic.id)):
+    # Leaves choose first, since a parent can join phrases if its best is taken.
+    for topic in sorted((tree[id] for id in wanted), key=lambda t: (len(tree.subtree(t.id)), -t.size, t.id)):
         relatives = [*tree.children(topic.parent), *tree.lineage(topic.id), *tree.subtree(topic.id), *leaves]
         taken = {keys[other.id] for other in relatives if other.id in keys}
         choices = (name for source in (offers.get(topic.id, ()), _from_terms(topic)) for name in source)
