@@ -13,12 +13,15 @@ from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import Tokenizer
 
 CRUMB = 0.1
-"""A leaf under this share of the median size is what is left when its twin has taken its documents."""
+"""A leaf under this share of the usual size is what is left when its twin has taken its documents."""
 
 
-def assemble(trained: Trained, tokenizer: Tokenizer, sizes: Ints, keep_small: bool) -> tuple[Model, Ints]:
-    """A model without names, terms or a tally, and the recipe's number for each topic. `sizes` are the outputs'."""
-    kept = sizes > (0 if keep_small else CRUMB * np.median(sizes))
+def assemble(trained: Trained, tokenizer: Tokenizer, sizes: Ints, usual: float) -> tuple[Model, Ints]:
+    """A model without names, terms or a tally, and the recipe's number for each topic.
+
+    `sizes` are those of the scorer's outputs. A `usual` size of 0 keeps every leaf that has a text.
+    """
+    kept = sizes > CRUMB * usual
     scorer = trained.scorer.select(kept)
     taxonomy, rows = tidy_tree(trained.parents, dict(zip(scorer.targets.tolist(), sizes[kept], strict=True)))
     ids = np.zeros(len(trained.parents), np.int64)

@@ -84,7 +84,7 @@ def _by_default(
     scorer = leaf_scorer(inputs, space, labels)
     trained = train_from_leaves(Profiles.of(inputs, space, labels), scorer, settings, rng)
     sizes = np.bincount((inputs @ scorer.coefficients).argmax(axis=1), copies, len(scorer.targets))
-    model, _ = assemble(trained, tokenizer, sizes, keep_small=settings.levels is not None)
+    model, _ = assemble(trained, tokenizer, sizes, 0 if settings.levels else float(np.median(sizes)))
     if data.encoder and (estimates := Estimates.of(data.features[data.rows], data.inputs, space)):
         model = replace(model, scorer=with_margin(model.scorer, estimates))
     model = replace(model, encoder=data.encoder).counted(corpus, sample, data.features)
@@ -107,7 +107,7 @@ def _as_published(
     usable = data.features[data.rows]
     trained = train_as_published(usable.counts, idf, _leaves(settings, sample, data), settings, rng)
     sizes = np.bincount(trained.scorer.scores(usable).argmax(axis=1), minlength=len(trained.scorer.targets))
-    model, numbers = assemble(trained, tokenizer, sizes, keep_small=settings.levels is not None)
+    model, numbers = assemble(trained, tokenizer, sizes, 0 if settings.levels else sizes.mean())
     ranked = top(np.asarray(trained.relevance)[numbers], TERMS).tolist()
     model = model.counted(corpus, sample, data.features)
     model = with_ranked_terms(model, dict(zip(model.taxonomy.ids, ranked, strict=True)))
