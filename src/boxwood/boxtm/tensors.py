@@ -76,11 +76,7 @@ class Tensors:
         self.device = torch.device(device)
 
     def array(self, host: np.ndarray) -> Tensor:
-        tensor = torch.as_tensor(host)
-        # A copy from pinned memory joins the GPU's queue, where any other would wait for that to empty.
-        return (
-            tensor.pin_memory().to(self.device, non_blocking=True) if self.device.type == "cuda" else tensor
-        )
+        return torch.as_tensor(host, device=self.device)
 
     def sparse(self, host: csr_array) -> _Sparse:
         places = np.ravel_multi_index(host.tocoo().coords, host.shape)
