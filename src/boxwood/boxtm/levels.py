@@ -10,7 +10,7 @@ from boxwood.boxtm.boxes import log_containment, log_volume
 from boxwood.boxtm.constraints import KEYWORDS
 from boxwood.boxtm.settings import MAX_LEVELS, SMALL_LEVEL, Settings
 
-NARROWEST = 0.35
+NARROWEST = 0.39
 """At a fixed depth, a level has at least this share of the topics below it, as the authors' trees roughly do.
 
 Early in a short run the boxes are still alike, and affinity propagation alone would leave two or three.
