@@ -29,7 +29,7 @@ def boxwood(*arguments: object) -> tuple[float, float]:
 def row(*cells: object) -> None:
     """A row of a Markdown table. A float is a score, shown to three places."""
     shown = (
-        f"{cell:.3f}".replace("0.", ".", abs(cell) < 1) if isinstance(cell, float) else str(cell)
+        f"{cell:.3f}".replace("0.", ".", int(abs(cell) < 1)) if isinstance(cell, float) else str(cell)
         for cell in cells
     )
     print(f"| {' | '.join(shown)} |", flush=True)

@@ -16,6 +16,8 @@ HELD_OUT = 2000
 """Texts that choose the margin. A corpus with fewer is quick to encode whole."""
 TOLERANCE = 0.007
 """The accuracy that estimates may be expected to cost on new texts. On the training texts they cost none."""
+MOST_SPARED = 0.89
+"""A model's own probabilities can understate that cost, so the closest calls are encoded whatever they say."""
 LEAST_MARGIN = 0.3
 """Even where no estimate goes wrong, a text with one vague word needs the encoder."""
 
@@ -65,7 +67,10 @@ class Estimates:
         probabilities, leads = softmax(exact[: len(unseen)]), leads_of(unseen, self.unseen.terms)
         losses = probabilities.max(axis=1) - probabilities[np.arange(len(unseen)), unseen.argmax(axis=1)]
         order = np.argsort(-leads, kind="stable")
-        spared = min(int(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order))), len(order) - 1)
+        spared = min(
+            int(np.searchsorted(losses[order].cumsum(), TOLERANCE * len(order))),
+            int(MOST_SPARED * len(order)),
+        )
         margin = round(max(float(leads[order[spared]]), LEAST_MARGIN), 3)
         passing = leads_of(guessed, self.estimated.terms) > margin - 0.01
         misleading = passing & (guessed.argmax(axis=1) != exact.argmax(axis=1))
