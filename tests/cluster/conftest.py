@@ -37,9 +37,9 @@ def bucket(tmp_path_factory):
     server.stop()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client(bucket, tmp_path_factory):
-    """The workers inherit the bucket's settings. One that dies stays dead."""
+    """The workers inherit the bucket's settings. One that dies stays dead, so each module has its own."""
     folder = tmp_path_factory.mktemp("dask")
     contact = folder / "scheduler.json"
     shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
