@@ -173,8 +173,26 @@ def test_a_review_file_is_no_audit(pets, rows):
 def test_an_audit_of_some_rows_does_not_stand_for_all(pets, rows):
     with pytest.raises(BoxwoodError, match="bunched"):
         pets.count(rows, audit=filled(pets.audit(rows[:1000], 300), rows))
-    with pytest.raises(BoxwoodError, match="drawn with --where"):
-        pets.count(rows, audit=filled(pets.audit(rows, 200, where="truth=pets/cats"), rows))
+    with pytest.raises(BoxwoodError, match="no random sample"):
+        pets.count(rows, audit=filled(pets.audit(rows.filter(truth="pets/cats"), 200), rows))
+
+
+@pytest.mark.parametrize("method", ["count", "evaluate", "findings"])
+def test_an_audit_that_was_drawn_with_where_stands_for_just_those_rows(pets, rows, method):
+    part = filled(pets.audit(rows, 100, where=["shop=north", "w<9"]), rows)
+    getattr(pets, method)(rows, audit=part, where=["w<9", "Shop=North"])
+    for where in (None, "shop=south"):
+        with pytest.raises(BoxwoodError, match="drawn from the rows where shop=north and w<9"):
+            getattr(pets, method)(rows, audit=part, where=where)
+
+
+def test_a_language_models_labels_are_checked_like_any_other_guess(model, rows):
+    keys = text_keys(rows["text"].gather_every(3))
+    pets = TopicModel(replace(model, labels=Labels(dict.fromkeys(keys, (6,)), frozenset(keys))))
+    audit = filled(pets.audit(rows, 300), rows)
+    counts = pets.count(rows, audit=audit).filter(path="food/fruit%2Fveg").row(0, named=True)
+    assert counts["share"] > 1 / 3 and counts["high"] < 0.02
+    assert pets.evaluate(rows, audit=audit)["audited"] == (~audit["text_key"].is_in(keys.implode())).sum()
 
 
 def test_an_audit_that_was_trained_on_is_refused_but_a_chance_overlap_is_left_out(model, rows, audit, caplog):

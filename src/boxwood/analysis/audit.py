@@ -1,4 +1,7 @@
-"""An audit: rows drawn at random, which a person labels without seeing the model's answers."""
+"""An audit: rows drawn at random, which a person labels without seeing the model's answers.
+
+It stands for every row that no person has labelled. A language model's label is one more guess to be checked.
+"""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,11 +12,22 @@ import numpy as np
 import polars as pl
 
 from boxwood.analysis.top_texts import Accumulator
+from boxwood.arrays import Bools
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.columns import as_strings
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
-from boxwood.model.examples import ANSWER, KEY, Examples, is_blank, joined, name_of, read_answers, text_keys
+from boxwood.model.examples import (
+    ANSWER,
+    DRAWN_WHERE,
+    KEY,
+    Examples,
+    is_blank,
+    joined,
+    name_of,
+    read_answers,
+    text_keys,
+)
 from boxwood.model.label_cells import NO_TOPIC
 from boxwood.progress import log
 
@@ -38,7 +52,8 @@ def draw_audit(
         raise BoxwoodError("Every text of the corpus is blank or has a label, so there is nothing to audit.")
     if len(texts) < n:
         log.info(f"Only {len(texts):,} rows are neither blank nor labelled, so the audit has them all.")
-    return pl.DataFrame([texts, text_keys(texts)]).with_columns(pl.lit(None, pl.String).alias(ANSWER))
+    rows = pl.DataFrame([texts, text_keys(texts)]).with_columns(pl.lit(None, pl.String).alias(ANSWER))
+    return rows.with_columns(pl.lit(corpus.described).alias(DRAWN_WHERE)) if corpus.where else rows
 
 
 def _draw(examples: Examples, n: int, seed: int, batches: list[Batch], partition: int) -> pl.DataFrame:
@@ -46,8 +61,13 @@ def _draw(examples: Examples, n: int, seed: int, batches: list[Batch], partition
     rng, parts = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[partition])), []
     for batch in batches:
         rows = pl.DataFrame({"text": as_strings(batch.texts), "lot": rng.random(len(batch.texts))})
-        parts.append(rows.filter(~is_blank(batch.texts) & ~examples.has_label(batch)))
+        parts.append(rows.filter(~is_blank(batch.texts) & ~_by_person(examples, batch)))
     return _first(n, pl.concat([pl.DataFrame(schema={"text": pl.String, "lot": pl.Float64}), *parts]))
+
+
+def _by_person(examples: Examples, batch: Batch) -> Bools:
+    labels = examples.labels(batch)
+    return (labels["topics"].is_not_null() & ~labels["by_model"]).to_numpy()
 
 
 def _first(n: int, rows: pl.DataFrame) -> pl.DataFrame:
@@ -75,8 +95,9 @@ def read_audit(source: Any, model: Model, corpus: Corpus, examples: Examples | N
         return source
     name, examples = name_of(source, "The audit"), _with_taught(model, examples)
     answers, skipped = _filled(read_answers(source, corpus, model.taxonomy), name)
+    is_partial = _drawn_with_where(answers, corpus, name)
     found = _Occurrences.of(answers[KEY], corpus, examples)
-    if corpus.where and not answers[KEY].is_in(found.rows[KEY].implode()).all():
+    if corpus.where and not is_partial and not answers[KEY].is_in(found.rows[KEY].implode()).all():
         # It was drawn from all the rows. Of a repeated text's draws, keep the part that fell in these.
         whole = _Occurrences.of(answers[KEY], replace(corpus, where=()), examples)
         answers = whole.usable(answers, name)
@@ -118,6 +139,18 @@ def _filled(answers: pl.DataFrame, name: str) -> tuple[pl.DataFrame, float]:
     return answers[filled], skipped / reached
 
 
+def _drawn_with_where(answers: pl.DataFrame, corpus: Corpus, name: str) -> bool:
+    """Whether the audit was drawn from some of the rows. It then stands for those and no others."""
+    conditions = answers[DRAWN_WHERE].cast(pl.String).replace("", None).drop_nulls().unique().sort()
+    for drawn in conditions:
+        if set(drawn.casefold().split(" and ")) != set(corpus.described.casefold().split(" and ")):
+            raise BoxwoodError(
+                f"{name} was drawn from the rows where {drawn}, and stands for no others. "
+                f"Give the same --where. Or else: {DRAW_AGAIN}"
+            )
+    return not conditions.is_empty()
+
+
 def _earlier_draws() -> pl.Expr:
     return pl.int_range(pl.len()).over(KEY)
 
@@ -145,7 +178,7 @@ class _Occurrences:
 
     @classmethod
     def _in_batch(cls, keys: pl.Series, examples: Examples, batch: Batch) -> "_Occurrences":
-        labelled, blank = examples.has_label(batch), is_blank(batch.texts)
+        labelled, blank = _by_person(examples, batch), is_blank(batch.texts)
         columns = {
             KEY: text_keys(batch.texts),
             "labelled": labelled,

@@ -16,7 +16,7 @@ from boxwood.progress import log
 
 
 class Correction:
-    """Rows with a label, and blanks, count as they are. The audit stands for the others.
+    """Rows with a person's label, and blanks, count as they are. The audit stands for the others.
 
     Its sums are matrices of groups × places. The places are the topics, no topic, all rows, and then each
     distinct text of the audit.
@@ -64,9 +64,7 @@ class Correction:
     def gather(self, batch: Batch, found: Predictions) -> pl.DataFrame:
         """What `check` needs of a batch."""
         sums = found.probabilities[found.unknown].sum(axis=0, dtype=float)
-        by_model = np.sum(found.labelled & ~found.by_user)
-        columns = {"expected": sums, "rows": found.unknown.sum(), "by_model": by_model}
-        return pl.DataFrame(columns).with_row_index("place")
+        return pl.DataFrame({"expected": sums, "rows": found.unknown.sum()}).with_row_index("place")
 
     def condensed(self, gathered: pl.DataFrame) -> pl.DataFrame:
         return gathered.group_by("place", maintain_order=True).sum()
@@ -84,12 +82,7 @@ class Correction:
         if surprise[worst := surprise.argmax()] > np.log(2 * len(p) / FALSE_ALARM):
             raise BoxwoodError(
                 f"The audit is no random sample of these rows: the model puts {p[worst]:.0%} of it in "
-                f"{self.paths[worst]!r}, and {q[worst]:.0%} of the corpus. If it was drawn with --where, give "
-                f"the same here. Or else: {DRAW_AGAIN}"
-            )
-        if by_model := gathered["by_model"][0]:
-            log.warning(
-                f"{by_model:,} rows count at a language model's labels, which the audit does not check."
+                f"{self.paths[worst]!r}, and {q[worst]:.0%} of the corpus. {DRAW_AGAIN}"
             )
 
     def _probabilities(self, found: Predictions) -> Floats:

@@ -78,8 +78,8 @@ class Predictions:
 
     @cached_property
     def unknown(self) -> Bools:
-        """Whether each row is neither labelled nor blank, so that only the model speaks for it."""
-        return ~self.labelled & ~is_blank(self.texts)
+        """Whether each row is neither blank nor labelled by a person, so that its topics are a guess."""
+        return ~self.by_user & ~is_blank(self.texts)
 
     @cached_property
     def members(self) -> csr_array:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from boxwood.analysis import Predictor, read_audit
+from boxwood.analysis import Audit, Predictor, read_audit
 from boxwood.analysis.predictions import one_label, padded
 from boxwood.arrays import Bools, Floats
 from boxwood.corpus import Corpus
@@ -29,13 +29,25 @@ def evaluate(
         return _corpus_figures(TermCounter(model, column, multi), corpus)
     if label_column is not None:
         raise BoxwoodError("The true labels come from --audit or from --label-column. Give one of them.")
-    checked = read_audit(audit, model, corpus)
+    return _audit_figures(model, read_audit(audit, model, corpus), multi)
+
+
+def _audit_figures(model: Model, checked: Audit, multi: bool) -> dict[str, Any]:
     found, labels = Predictor(model, multi)(checked.batch), padded(checked.answers["topics"])
     if not multi:
         _warn_of_several(np.count_nonzero(labels[:, 1:2]))
         labels = one_label(labels, found.ids)
-    outcomes = count_outcomes(labels, found.ids, found.confidence)
-    return {"audited": len(labels)} | accuracy_figures(outcomes, model.taxonomy, checked.skipped)
+    scored = ~found.labelled
+    if not scored.any():
+        raise BoxwoodError(
+            "A language model taught the model every text of the audit, so none can measure it."
+        )
+    if taught := np.count_nonzero(found.labelled):
+        log.info(
+            f"A language model taught the model {taught:,} of the audited texts, so they are not scored."
+        )
+    outcomes = count_outcomes(labels[scored], found.ids[scored], found.confidence[scored])
+    return {"audited": outcomes.total()} | accuracy_figures(outcomes, model.taxonomy, checked.skipped)
 
 
 def _corpus_figures(counter: TermCounter, corpus: Corpus) -> dict[str, Any]:

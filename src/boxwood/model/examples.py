@@ -25,6 +25,8 @@ ANSWER = "correct_path"
 """A review file's column for the user to fill."""
 LABELLED_BY, MODEL = "labelled_by", "model"
 """The column that says who gave a row's label, and its value for a language model."""
+DRAWN_WHERE = "drawn_where"
+"""The column of an audit that holds the conditions under which it was drawn, if there were any."""
 
 
 def is_blank(texts: pl.Series) -> Bools:
@@ -200,7 +202,9 @@ def read_answers(source: Any, corpus: Corpus, taxonomy: Taxonomy) -> pl.DataFram
     else:
         keys = _keys(open_corpus(table, text_column=texts))
     answers = pl.DataFrame({KEY: keys, "topics": topics, "by_model": _by_model(table, prefix + LABELLED_BY)})
-    return answers.with_columns(in_review=prefix + "runner_up" in names).filter(pl.col(KEY) != "")
+    where = table[names[DRAWN_WHERE]] if DRAWN_WHERE in names else pl.lit(None, pl.String)
+    answers = answers.with_columns(where.alias(DRAWN_WHERE), in_review=prefix + "runner_up" in names)
+    return answers.filter(pl.col(KEY) != "")
 
 
 def name_of(source: Any, frame: str = "The table") -> str:

@@ -157,7 +157,7 @@ def texts(work: Work, keys: Sequence[str], blind: bool = False) -> list[dict[str
     for card, text, topics in zip(cards, _texts(batch), likely, strict=True):
         card |= {"pieces": _pieces(text, {}, 0, len(text)), "likely": None if card["isHeld"] else topics}
         # Another column may hold a model's answer too.
-        card["cells"] = [] if blind else card["cells"]
+        card |= {"cells": [], "label": None, "byModel": False} if blind else {}
     return cards
 
 

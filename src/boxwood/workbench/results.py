@@ -46,9 +46,8 @@ def draw(work: Work, n: int) -> None:
     drawn = analysis.draw_audit(filing.model, work.corpus, n, work.seed)[KEY]
     with work.lock:
         commit()
-        work.set(
-            audit=[key for key in drawn if key not in work.labels.topics], audited=filing.rows.fingerprint
-        )
+        own = work.labels.topics.keys() - work.labels.by_model
+        work.set(audit=[key for key in drawn if key not in own], audited=filing.rows.fingerprint)
 
 
 def redraw_if_stale(work: Work) -> None:
