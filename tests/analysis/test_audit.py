@@ -205,6 +205,19 @@ def test_an_audit_that_was_trained_on_is_refused_but_a_chance_overlap_is_left_ou
     assert "left out of the audit" in caplog.text
 
 
+@pytest.mark.parametrize("method", ["audit", "review"])
+def test_a_new_draw_replaces_no_labels_that_the_model_lacks(model, pets, rows, method, tmp_path):
+    file = tmp_path / "sheet.csv"
+    for _ in range(2):
+        done = filled(getattr(pets, method)(rows, 5, file), rows)
+    done.write_csv(file)
+    with pytest.raises(BoxwoodError, match="5 filled-in rows"):
+        getattr(pets, method)(rows, 9, file)
+    assert file.read_text() == done.write_csv()
+    getattr(taught(model, done["text"]), method)(rows, 9, file)
+    assert len(pl.read_csv(file)) == 9
+
+
 def test_the_commands(boxwood, rows, caplog):
     rows.drop("truth").write_csv("a.csv")
     assert boxwood("classify", "a.csv", "--audit", "60", "-o", "audit.xlsx")[0] == 0

@@ -1,5 +1,6 @@
 """Questions put to a fitted model: labels, counts, audits and look-ups."""
 
+from boxwood.analysis.answer_sheets import write_for_labelling
 from boxwood.analysis.audit import Audit, draw_audit, read_audit
 from boxwood.analysis.classify import Labeller
 from boxwood.analysis.counts import Breakdown
@@ -24,4 +25,5 @@ __all__ = [
     "read_audit",
     "summarise",
     "wilson",
+    "write_for_labelling",
 ]

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from boxwood import analysis, revision
 from boxwood.api.reading import Reading, opened
 from boxwood.arrays import Bools, Floats, Ints
-from boxwood.corpus import Batch, Corpus, write_batches, write_table
+from boxwood.corpus import Batch, Corpus, write_batches
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, check_output
 from boxwood.model import Boxes, Model, Sphere, load_model, save_model
-from boxwood.model.examples import ANSWER, Examples
-from boxwood.model.label_cells import NO_TOPIC, cell_of
+from boxwood.model.examples import Examples
+from boxwood.model.label_cells import NO_TOPIC
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy, Topic
 
@@ -719,10 +719,7 @@ class TopicModel:
 
     def _to_fill_in(self, rows: pl.DataFrame, output: Location | None, option: str) -> pl.DataFrame:
         if output is not None:
-            column = [name for name in rows.columns if name.endswith(ANSWER)][-1]
-            write_table(
-                [rows], output, {column: [*(cell_of([topic.path]) for topic in self.taxonomy_), NO_TOPIC]}
-            )
+            column = analysis.write_for_labelling(rows, output, self._model)
             log.info(
                 f"Under {column}, write each text's topics, joined by ';', or {NO_TOPIC}. "
                 f"Then give the file to {option}."

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 import polars as pl
 
+from boxwood.analysis.answer_sheets import choices
 from boxwood.corpus import Corpus, read_table, write_table
 from boxwood.corpus.writers import table_kind
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, failing, filesystem
 from boxwood.model import Labels
 from boxwood.model.examples import ANSWER, KEY, LABELLED_BY, MODEL, majority, read_answers
-from boxwood.model.label_cells import NO_TOPIC, as_written, cell_of
+from boxwood.model.label_cells import as_written, cell_of
 from boxwood.taxonomy import Taxonomy
 
 AS_GIVEN = "llm_answer"
@@ -54,8 +55,7 @@ class AnswerFile:
             [self.table, pl.DataFrame(rows, _SCHEMA, orient="row")], how="diagonal_relaxed"
         )
         if self.location:
-            choices = [*(cell_of([leaf.path]) for leaf in self.taxonomy.leaves), NO_TOPIC]
-            write_table([self.table], self.location, {ANSWER: choices})
+            write_table([self.table], self.location, {ANSWER: choices(self.taxonomy)})
             self._version = _version(self.location)
 
     def _take_in_changes(self, location: Location) -> None:

@@ -1,0 +1,44 @@
+"""A review or an audit as a file for a person to fill in."""
+
+from contextlib import suppress
+
+import polars as pl
+
+from boxwood.corpus import read_table, write_table
+from boxwood.errors import BoxwoodError
+from boxwood.files import Location
+from boxwood.model import Model
+from boxwood.model.examples import ANSWER, KEY
+from boxwood.model.label_cells import NO_TOPIC, as_written, cell_of
+from boxwood.taxonomy import Taxonomy
+
+
+def choices(taxonomy: Taxonomy) -> list[str]:
+    """What Excel's drop-down list offers."""
+    return [*(cell_of([topic.path]) for topic in taxonomy), NO_TOPIC]
+
+
+def write_for_labelling(rows: pl.DataFrame, output: Location, model: Model) -> str:
+    """Write the rows, but never over labels that the model does not hold. Gives the column to fill in."""
+    if lost := _unlearned(output, model):
+        raise BoxwoodError(
+            f"{output} has {lost:,} filled-in rows, which would be lost. Choose another name, or delete it."
+        )
+    column = _ours(rows, ANSWER).name
+    write_table([rows], output, {column: choices(model.taxonomy)})
+    return column
+
+
+def _unlearned(location: Location, model: Model) -> int:
+    """How many of a file's answers are for texts that the model was not taught. Any other file has none."""
+    with suppress(BoxwoodError, IndexError):
+        if str(location) != "-":
+            table = read_table(location)
+            keys = as_written(_ours(table, KEY)).filter(as_written(_ours(table, ANSWER)) != "")
+            return len(set(keys) - model.labels.topics.keys())
+    return 0
+
+
+def _ours(table: pl.DataFrame, name: str) -> pl.Series:
+    """Where the corpus has a column of this name, ours is the last, and has a prefix."""
+    return [column for column in table if column.name.endswith(name)][-1]
