@@ -115,6 +115,16 @@ def test_accuracy_on_an_audit(pets, rows, audit):
     assert {"label": "pets/dogs", "path": "pets/cats", "texts": mistaken} in figures["confusions"]
 
 
+def test_an_audit_that_stops_at_a_parent_says_nothing_of_its_children(pets, rows, audit, caplog):
+    coarse = audit.with_columns(pl.col("correct_path").str.replace("pets/.*", "pets"))
+    table = pets.count(rows, audit=coarse)
+    parent, cats = (table.filter(path=path).row(0, named=True) for path in ("pets", "pets/cats"))
+    assert cats["corrected_share"] == pytest.approx(cats["share"], abs=0.03)
+    assert (cats["low"], cats["high"]) == (0, parent["high"])
+    assert pets.evaluate(rows, audit=coarse)["accuracy"] == (audit["correct_path"] != "(none)").mean()
+    assert "'pets' but nothing below" in caplog.text and "'food/fruit%2Fveg', where the model" in caplog.text
+
+
 def test_the_thresholds_are_those_of_classify(pets):
     rows = pl.DataFrame({"text": ["kitten purr tabby", "kitten puppy", "puppy bark leash"]})
     rows = rows.with_columns(truth=pl.Series(["cats", "food", "dogs"]))

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from boxwood.analysis.predictions import Predictions, Predictor, padded
 from boxwood.analysis.top_texts import Accumulator
-from boxwood.arrays import Bools
+from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.columns import as_strings
 from boxwood.errors import BoxwoodError
@@ -30,11 +31,14 @@ from boxwood.model.examples import (
 )
 from boxwood.model.label_cells import NO_TOPIC
 from boxwood.progress import log
+from boxwood.taxonomy import Taxonomy
 
 FALSE_ALARM = 1e-5
 """The chance that a check objects to a sound audit."""
 MOST_ABSENT = 0.1
 """With a larger share of its texts missing from the corpus, an audit is taken to be another corpus's."""
+MANY_ROWS = 10
+"""If the model files this many of an audit's rows in a topic that no answer names, the labeller may not have had it."""
 DRAW_AGAIN = "Draw a new one with `boxwood classify --audit N`."
 
 
@@ -87,6 +91,20 @@ class Audit:
     """For each row its `text_key`, its true `topics`, and how many unlabelled `copies` of it the corpus has."""
     skipped: float
     """The share of the rows, up to the last that was filled in, that were left blank."""
+    checked_as: Ints
+    """For each topic id, the topic that the audit can check in its place: see `_checked_as`."""
+
+    def compared(self, model: Model, multi: bool) -> tuple[Predictions, Ints]:
+        """The model's topics for the rows, and their true ones."""
+        found, labels = Predictor(model, multi)(self.batch), padded(self.answers["topics"])
+        members = found.predictor.outline.members
+        filed, true = (members(ids).sum(axis=0) for ids in (self.checked_as[found.ids], labels))
+        if (unnamed := filed * (true == 0)).max() >= MANY_ROWS:
+            log.warning(
+                f"No audited text is labelled {list(model.taxonomy)[unnamed.argmax()].path!r}, where the model "
+                f"files {unnamed.max()} of them. If that topic is newer than the audit, go over the answers again."
+            )
+        return found, labels
 
 
 def read_audit(source: Any, model: Model, corpus: Corpus, examples: Examples | None = None) -> Audit:
@@ -110,7 +128,8 @@ def read_audit(source: Any, model: Model, corpus: Corpus, examples: Examples | N
         answers = found.usable(answers, name)
     place = dict(zip(text_keys(found.batch.texts), count()))
     batch = found.batch.take(np.array([place[key] for key in answers[KEY]]))
-    return Audit(batch, answers.select(KEY, "topics", "copies"), skipped)
+    checked_as = _checked_as(answers["topics"], model.taxonomy, name)
+    return Audit(batch, answers.select(KEY, "topics", "copies"), skipped, checked_as)
 
 
 def _filled(answers: pl.DataFrame, name: str) -> tuple[pl.DataFrame, float]:
@@ -137,6 +156,23 @@ def _filled(answers: pl.DataFrame, name: str) -> tuple[pl.DataFrame, float]:
             f"{name} is partly filled, so only the first {reached:,} of its {len(answers):,} rows count."
         )
     return answers[filled], skipped / reached
+
+
+def _checked_as(labels: pl.Series, taxonomy: Taxonomy, name: str) -> Ints:
+    """Each id, or that of the parent that stands for it.
+
+    A parent means "somewhere below" if no label lies below it, as after a split. It then says nothing of which child.
+    """
+    ids, used = np.arange(taxonomy.next_id), set(labels.explode().drop_nulls())
+    undivided = used - {topic.id for id in used for topic in taxonomy.lineage(id)[:-1]}
+    if parents := [topic for topic in taxonomy if topic.id in undivided and taxonomy.children(topic.id)]:
+        others = f" and {len(parents) - 1:,} more" * (len(parents) > 1)
+        log.warning(
+            f"{name} has {parents[0].path!r}{others} but nothing below, so those subtopics are not checked."
+        )
+    for parent in parents:
+        ids[[topic.id for topic in taxonomy.subtree(parent.id)]] = parent.id
+    return ids
 
 
 def _drawn_with_where(answers: pl.DataFrame, corpus: Corpus, name: str) -> bool:

@@ -6,7 +6,7 @@ from scipy.sparse import coo_array, csr_array, diags_array, hstack
 
 from boxwood.analysis.audit import DRAW_AGAIN, FALSE_ALARM, Audit
 from boxwood.analysis.intervals import AuditedRows, corrected_sums
-from boxwood.analysis.predictions import Predictions, Predictor, padded, with_unfiled
+from boxwood.analysis.predictions import Predictions, with_unfiled
 from boxwood.arrays import Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
@@ -23,9 +23,10 @@ class Correction:
     """
 
     def __init__(self, model: Model, audit: Audit, multi: bool) -> None:
-        found, labels = Predictor(model, multi)(audit.batch), padded(audit.answers["topics"])
+        found, labels = audit.compared(model, multi)
         self.answers, self.skipped = audit.answers, audit.skipped
         self.paths = [topic.path for topic in model.taxonomy]
+        self.checked_as = found.predictor.outline.columns[audit.checked_as[model.taxonomy.ids]]
         self.is_top = np.array([topic.parent is None for topic in model.taxonomy])
         self.truth = with_unfiled(found.predictor.outline.members(labels)).toarray().astype(float)
         self.predicted = self._probabilities(found)
@@ -55,11 +56,16 @@ class Correction:
         drawn = expected[:, whole + 1 + self._positions(self.answers[KEY])]
         weights = (drawn @ diags_array(1 / self.answers["copies"].to_numpy())).tocsr()
         audited = AuditedRows(self.truth, self.predicted, weights, self.skipped)
-        sums = corrected_sums(expected[:, [whole]].toarray()[:, 0], expected[:, :whole].toarray(), audited)
+        predicted = expected[:, :whole].toarray()
+        share, low, high = corrected_sums(expected[:, [whole]].toarray()[:, 0], predicted, audited)
+        # Where the audit checks only a parent, the model divides it, and a child could be none of it or all.
+        children = np.flatnonzero(self.checked_as != np.arange(len(self.paths)))
+        parents = self.checked_as[children]
+        part = predicted[:, children] / np.maximum(predicted[:, parents], 1e-12)
+        share[:, children], low[:, children] = share[:, parents] * part.clip(max=1), 0
+        high[:, children] = high[:, parents]
         labelled = known[:, :whole].toarray()
-        return {
-            name: labelled + part for name, part in zip(("corrected_share", "low", "high"), sums, strict=True)
-        }
+        return {"corrected_share": labelled + share, "low": labelled + low, "high": labelled + high}
 
     def gather(self, batch: Batch, found: Predictions) -> pl.DataFrame:
         """What `check` needs of a batch."""

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from boxwood.analysis import Audit, Predictor, read_audit
-from boxwood.analysis.predictions import one_label, padded
+from boxwood.analysis import Audit, read_audit
+from boxwood.analysis.predictions import one_label
 from boxwood.arrays import Bools, Floats
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
@@ -33,10 +33,11 @@ def evaluate(
 
 
 def _audit_figures(model: Model, checked: Audit, multi: bool) -> dict[str, Any]:
-    found, labels = Predictor(model, multi)(checked.batch), padded(checked.answers["topics"])
+    found, labels = checked.compared(model, multi)
+    ids = checked.checked_as[found.ids]
     if not multi:
         _warn_of_several(np.count_nonzero(labels[:, 1:2]))
-        labels = one_label(labels, found.ids)
+        labels = one_label(labels, ids)
     scored = ~found.labelled
     if not scored.any():
         raise BoxwoodError(
@@ -46,7 +47,7 @@ def _audit_figures(model: Model, checked: Audit, multi: bool) -> dict[str, Any]:
         log.info(
             f"A language model taught the model {taught:,} of the audited texts, so they are not scored."
         )
-    outcomes = count_outcomes(labels[scored], found.ids[scored], found.confidence[scored])
+    outcomes = count_outcomes(labels[scored], ids[scored], found.confidence[scored])
     return {"audited": outcomes.total()} | accuracy_figures(outcomes, model.taxonomy, checked.skipped)
 
 

@@ -21,7 +21,7 @@ class Cancelled(BaseException):
 class Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (warnings := heard.get()) is not None and record.levelno == logging.WARNING:
-            warnings.append(record.getMessage())
+            warnings += [record.getMessage()] * (record.getMessage() not in warnings)
         elif (job := _running.get()) and record.levelno == logging.INFO:
             job.note = record.getMessage()
 
