@@ -21,10 +21,12 @@ import boxwood
 from boxwood.analysis import Breakdown, Predictor, draw_audit, read_audit, wilson
 from boxwood.analysis.correction import Correction
 from boxwood.analysis.counts import Counter
-from boxwood.corpus import open_corpus
+from boxwood.corpus import Batch, open_corpus
 from boxwood.model import Model
-from boxwood.model.examples import ANSWER, KEY, Examples, joined, text_keys
+from boxwood.model.examples import Examples
 from boxwood.model.label_cells import NO_TOPIC
+from boxwood.model.labels import KEY, text_keys
+from boxwood.model.review_file import ANSWER
 
 CASES = {"airline": ("date", False), "cfpb": ("split", False), "patients": ("trust", True)}
 """For each corpus a column to count by, and whether its texts have several topics."""
@@ -47,7 +49,7 @@ def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
     (column, multi), tree = CASES[name], model.taxonomy
     corpus = open_corpus(rows, text_column="text")
     answers = dict(rows["text", "label"].rows())
-    batch = joined(list(corpus.map(lambda batch: batch, "Reading")))
+    batch = Batch.joined(list(corpus.map(lambda batch: batch, "Reading")))
     # The model's predictions are the same for every audit, so they are made once.
     predictions = Predictor(model, multi)(batch)
     true = Predictor(model, True, Examples.find("label", corpus, tree))(batch)

@@ -27,3 +27,9 @@ def top(scores: Floats, n: int) -> Ints:
     best = np.sort(np.argpartition(-scores, n - 1, axis=-1)[..., :n], axis=-1)
     order = np.argsort(-np.take_along_axis(scores, best, axis=-1), axis=-1, kind="stable")
     return np.take_along_axis(best, order, axis=-1)
+
+
+def lead(scores: Floats) -> Floats:
+    """By how much each row's highest score beats its second. There must be two columns or more."""
+    second, first = np.partition(scores, -2, axis=1)[:, -2:].T
+    return first - second

@@ -9,7 +9,6 @@ import pytest
 from boxwood.cli import main
 from boxwood.corpus import open_corpus
 from boxwood.model import Model, Scorer, Sphere, Tally, save_model
-from boxwood.model.lifts import log_lifts
 from boxwood.model.terms import with_terms
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import TextSettings, learn_tokenizer
@@ -40,7 +39,7 @@ def model():
     tokenizer, documents = learn_tokenizer(texts, TextSettings(language="en"))
     tally, n_terms = Tally.of(documents.counts(), outputs, len(WORDS)), len(tokenizer.vocabulary)
     scorer = Scorer.on_terms(
-        np.array(list(WORDS)), np.ones(n_terms, "f"), 2 * log_lifts(tally, 0.5), np.zeros(5, "f")
+        np.array(list(WORDS)), np.ones(n_terms, "f"), 2 * tally.log_lifts(0.5), np.zeros(5, "f")
     )
     geometry = Sphere(np.arange(1, 8), np.ones((7, 1), "f"), np.ones((n_terms, 1), "f"))
     fitted = Model("josh", tokenizer, Taxonomy(TOPICS), scorer, tally, geometry)

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 from boxwood import BoxwoodError, TopicModel
 from boxwood.model import Labels
-from boxwood.model.examples import text_keys
+from boxwood.model.labels import text_keys
 
 KINDS = [
     ("kitten purr", "pets/cats", 0.4),

@@ -10,7 +10,8 @@ from boxwood.analysis import Labeller
 from boxwood.analysis.review import for_review
 from boxwood.errors import BoxwoodError
 from boxwood.model import Labels
-from boxwood.model.examples import Examples, text_keys
+from boxwood.model.examples import Examples
+from boxwood.model.labels import text_keys
 
 
 def labelled(model, corpus, **options):

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from boxwood.errors import BoxwoodError
 from boxwood.model import Labels
-from boxwood.model.examples import Examples, text_keys
+from boxwood.model.examples import Examples
 from boxwood.model.label_cells import LabelReader, cell_of
+from boxwood.model.labels import text_keys
 
 
 def collected(model, corpus, sources, taught=None):

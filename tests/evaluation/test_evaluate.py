@@ -19,7 +19,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.evaluation import agreement, evaluate
 from boxwood.evaluation.accuracy import accuracy_figures, count_outcomes
 from boxwood.model import Labels, Model, Scorer, Sphere, Tally, save_model
-from boxwood.model.examples import text_keys
+from boxwood.model.labels import text_keys
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import TextSettings, learn_tokenizer
 

@@ -12,7 +12,7 @@ from boxwood.corpus import write_table
 from boxwood.errors import BoxwoodError
 from boxwood.export.formats import export_tree
 from boxwood.taxonomy import Taxonomy, Topic, read_tree, to_outline
-from boxwood.taxonomy.nodes import to_json
+from boxwood.taxonomy.nested import to_json
 
 OUTLINE = "science\n  space: nasa, orbit\n  AI/ML\nsale\n"
 NESTED = {"science": [{"space": "nasa, orbit"}, "AI/ML"], "sale": []}

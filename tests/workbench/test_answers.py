@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from boxwood import BoxwoodError
-from boxwood.model.examples import text_keys
+from boxwood.model.labels import text_keys
 
 
 def undo(server):

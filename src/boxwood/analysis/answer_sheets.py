@@ -8,8 +8,9 @@ from boxwood.corpus import read_table, write_table
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import Model
-from boxwood.model.examples import ANSWER, KEY
 from boxwood.model.label_cells import NO_TOPIC, as_written, cell_of
+from boxwood.model.labels import KEY
+from boxwood.model.review_file import ANSWER
 from boxwood.taxonomy import Taxonomy
 
 

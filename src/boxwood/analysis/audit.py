@@ -15,21 +15,13 @@ from boxwood.analysis.predictions import Predictions, Predictor, padded
 from boxwood.analysis.top_texts import Accumulator
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
-from boxwood.corpus.columns import as_strings
+from boxwood.corpus.columns import as_strings, is_blank
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
-from boxwood.model.examples import (
-    ANSWER,
-    DRAWN_WHERE,
-    KEY,
-    Examples,
-    is_blank,
-    joined,
-    name_of,
-    read_answers,
-    text_keys,
-)
+from boxwood.model.examples import Examples
 from boxwood.model.label_cells import NO_TOPIC
+from boxwood.model.labels import KEY, text_keys
+from boxwood.model.review_file import ANSWER, DRAWN_WHERE, name_of, read_answers
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 
@@ -210,7 +202,7 @@ class _Occurrences:
             batches.append(part.batch)
             rows.append(part.rows.with_columns(pl.col("position") + unlabelled))
             unlabelled, labelled = unlabelled + part.unlabelled, labelled + part.labelled
-        return cls(joined(batches), pl.concat(rows), unlabelled, labelled)
+        return cls(Batch.joined(batches), pl.concat(rows), unlabelled, labelled)
 
     @classmethod
     def _in_batch(cls, keys: pl.Series, examples: Examples, batch: Batch) -> "_Occurrences":

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
+from boxwood.analysis.columns import label_columns, subject_columns, topic_columns
 from boxwood.analysis.explain import Explainer
 from boxwood.analysis.predictions import Predictions, Predictor
 from boxwood.corpus import Batch, beside
 from boxwood.corpus.columns import as_strings
 from boxwood.model import UNFILED, Model
-from boxwood.model.columns import label_columns, subject_columns, topic_columns
 from boxwood.model.examples import Examples
 
 

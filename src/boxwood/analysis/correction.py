@@ -11,7 +11,7 @@ from boxwood.arrays import Floats, Ints
 from boxwood.corpus import Batch
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
-from boxwood.model.examples import KEY
+from boxwood.model.labels import KEY
 from boxwood.progress import log
 
 

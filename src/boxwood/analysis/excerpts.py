@@ -12,10 +12,9 @@ from boxwood.analysis.predictions import Predictions
 from boxwood.analysis.top_texts import best_texts
 from boxwood.arrays import Floats, Ints, unit
 from boxwood.corpus import Batch
-from boxwood.corpus.columns import as_strings
+from boxwood.corpus.columns import as_strings, is_blank
 from boxwood.errors import BoxwoodError
 from boxwood.model import Features, Model
-from boxwood.model.examples import is_blank
 from boxwood.model.features import tf_idf
 from boxwood.text.masking import mask_with_spans
 
@@ -72,7 +71,7 @@ class ExcerptSelector:
         self.model, self.kinds, self.each, self.seed = model, kinds, each, seed
         taxonomy = model.taxonomy
         self.ids = np.array(taxonomy.ids)
-        place = {id: position for position, id in enumerate(taxonomy.ids)}
+        place = taxonomy.positions
         self.above = np.full((taxonomy.next_id, taxonomy.depth), -1)
         """For each id and level, the place in the outline of the topic that holds it, if that is wanted."""
         for topic in taxonomy:

@@ -8,7 +8,6 @@ import polars as pl
 from boxwood.arrays import Floats, Ints
 from boxwood.model import UNFILED, Features, Model
 from boxwood.model.features import tf_idf
-from boxwood.model.lifts import log_lifts
 
 N_TERMS = 5
 LEAST_SHARE = 0.1
@@ -23,7 +22,7 @@ class Explainer:
         self.scorer, self.names, self.parts = model.scorer, vocabulary.terms, vocabulary.parts
         # An embedding cannot be split among terms, so those that go with the topic stand in for it.
         self.direct = _centred(
-            log_lifts(model.tally, background=0.5)
+            model.tally.log_lifts(background=0.5)
             if self.scorer.space.centre is not None
             else self.scorer.weights
         )

@@ -9,9 +9,10 @@ from scipy.sparse import csr_array, hstack
 
 from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus import Batch
+from boxwood.corpus.columns import is_blank
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Features, Model
-from boxwood.model.examples import Examples, is_blank
+from boxwood.model.examples import Examples
 from boxwood.model.subjects import Subjects, subjects_of
 from boxwood.taxonomy import Taxonomy
 

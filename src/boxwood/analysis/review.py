@@ -5,13 +5,15 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from boxwood.analysis.columns import label_columns, subject_columns, topic_columns
 from boxwood.analysis.top_texts import Accumulator, best_texts
 from boxwood.corpus import Batch, Corpus, beside
 from boxwood.corpus.columns import as_strings
 from boxwood.learning import queries
 from boxwood.model import UNFILED, Features, Model
-from boxwood.model.columns import label_columns, subject_columns, topic_columns
-from boxwood.model.examples import ANSWER, Examples, text_keys
+from boxwood.model.examples import Examples
+from boxwood.model.labels import text_keys
+from boxwood.model.review_file import ANSWER
 from boxwood.model.subjects import subjects_of
 
 

@@ -52,7 +52,7 @@ def grow(
 
 def print_outcome(taxonomy: "Taxonomy", summary: str, facts: dict[str, Any], as_json: bool) -> None:
     """The tree and then what has happened to it, or both in one JSON object."""
-    from boxwood.taxonomy.nodes import to_node
+    from boxwood.taxonomy.nested import to_node
 
     if as_json:
         print(dumps(facts | {"nodes": [to_node(topic) for topic in taxonomy]}, ensure_ascii=False))

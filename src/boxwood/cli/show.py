@@ -87,7 +87,7 @@ def _heading(topic: "Topic") -> list[tuple[str, str]]:
 
 
 def _print_matches(model: str, query: str, as_json: bool) -> None:
-    from boxwood.taxonomy.nodes import to_node
+    from boxwood.taxonomy.nested import to_node
 
     matches = boxwood.load(model).find(query)
     if as_json:
@@ -133,7 +133,7 @@ def _print_examples(taxonomy: "Taxonomy", topic: "Topic", examples: "dict[str, l
 
 
 def _print_topic_json(taxonomy: "Taxonomy", topic: "Topic", examples: "dict[str, list[Excerpt]]") -> None:
-    from boxwood.taxonomy.nodes import to_node
+    from boxwood.taxonomy.nested import to_node
 
     children = [to_node(child) for child in taxonomy.children(topic.id)]
     texts = {kind: [asdict(excerpt) for excerpt in excerpts] for kind, excerpts in examples.items()}

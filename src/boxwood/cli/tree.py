@@ -16,7 +16,7 @@ def print_tree(
 ) -> None:
     """Each topic below the root on a line: its name, id, size and as many terms as fit."""
     if as_json:
-        from boxwood.taxonomy.nodes import to_json
+        from boxwood.taxonomy.nested import to_json
 
         print(to_json(taxonomy))
         return

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from boxwood.arrays import Bools
 from boxwood.corpus.cells import MIXED, as_column, plainly_named, text_of
 from boxwood.errors import BoxwoodError, did_you_mean
 
@@ -73,6 +74,11 @@ def as_strings(column: pl.Series) -> pl.Series:
     return column.list.join(" ") if column.dtype == pl.List else column
 
 
+def is_blank(texts: pl.Series) -> Bools:
+    """Which texts are missing, or hold nothing but space."""
+    return (~as_strings(texts).str.contains(r"\S")).fill_null(True).to_numpy()
+
+
 def as_texts(column: pl.Series) -> pl.Series:
     column = plainly_named(column)
     if column.dtype == MIXED:
@@ -125,8 +131,8 @@ def text_column(rows: pl.DataFrame) -> str | None:
     words = {name: int(lengths.sum()) for name, lengths in counts.items()}
     most = max(words.values(), default=0)
     # Where the column of comments is blank, one of names or categories is no stand-in for it.
-    is_blank = any(is_text_name(cells.name) and cells.null_count() == len(cells) for cells in rows)
-    if not most or (is_blank and not any((lengths >= SENTENCE).any() for lengths in counts.values())):
+    is_unfilled = any(is_text_name(cells.name) and cells.null_count() == len(cells) for cells in rows)
+    if not most or (is_unfilled and not any((lengths >= SENTENCE).any() for lengths in counts.values())):
         return None
     called_text = [name for name in words if folded(name) == "text" and words[name]]
     leading = called_text or [name for name in words if words[name] * _CLEAR_LEAD > most]

@@ -4,7 +4,7 @@ import io
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -32,6 +32,16 @@ class Batch:
     embeddings: Floats | None = None
     mixed: pl.DataFrame | None = None
     """The columns whose values are of several kinds, as they were read. In `rows` they are text."""
+
+    @staticmethod
+    def joined(batches: Sequence["Batch"]) -> "Batch":
+        """The rows of several batches, one below another."""
+        embeddings = [batch.embeddings for batch in batches if batch.embeddings is not None]
+        return Batch(
+            pl.concat((batch.rows for batch in batches), how="diagonal_relaxed"),
+            pl.concat(batch.texts for batch in batches),
+            np.concatenate(embeddings) if embeddings else None,
+        )
 
     def take(self, rows: pl.Series | Ints) -> "Batch":
         """Some rows, which can be kept without keeping much more of the batch in memory."""

@@ -23,6 +23,13 @@ class Sample(Batch):
     complete: bool
     """Whether every text that is not blank is here."""
 
+    def head(self, n: int) -> "Sample":
+        """A smaller sample, of the first `n` texts."""
+        if n >= len(self.texts):
+            return self
+        first = self.take(np.arange(n))
+        return Sample(**vars(first), copies=self.copies[:n], total=self.total, complete=False)
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -83,16 +90,7 @@ class Reservoir:
         keys = distinct.head(min(self.size, int((distinct["bytes"].cum_sum() <= SAMPLE_BYTES).sum())))
         if keys.height < distinct.height:
             self.highest = distinct["hash"][keys.height] - 1
-        batch = _joined([found.batch for found in self._found]).take(keys["row"])
+        batch = Batch.joined([found.batch for found in self._found]).take(keys["row"])
         kept = Candidates(batch, keys.drop("row"), sum(found.total for found in self._found))
         self._found, self._rows, self._bytes = [kept], keys.height, int(keys["bytes"].sum())
         return kept
-
-
-def _joined(batches: list[Batch]) -> Batch:
-    embeddings = [batch.embeddings for batch in batches if batch.embeddings is not None]
-    return Batch(
-        pl.concat(batch.rows for batch in batches),
-        pl.concat(batch.texts for batch in batches),
-        np.concatenate(embeddings) if embeddings else None,
-    )

@@ -13,11 +13,11 @@ from boxwood.analysis.predictions import one_label, padded
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch
 from boxwood.corpus.cells import MISSING
+from boxwood.corpus.columns import is_blank
 from boxwood.errors import BoxwoodError
 from boxwood.evaluation.accuracy import UNKNOWN, Outcomes, count_outcomes
 from boxwood.evaluation.agreement import Table
 from boxwood.model import UNFILED, Model
-from boxwood.model.examples import is_blank
 from boxwood.model.label_cells import LabelReader, as_written, read_each
 
 LISTED, LEADING = 15, 10
@@ -70,7 +70,7 @@ class TermCounter:
 
     @cached_property
     def _listed(self) -> tuple[Ints, Ints]:
-        ids = {term: id for id, term in enumerate(self.model.tokenizer.vocabulary.terms)}
+        ids = self.model.tokenizer.vocabulary.ids
         table = np.full((len(self.model.taxonomy) + 1, LISTED), -1)
         for row, topic in enumerate(self.model.taxonomy):
             table[row, : len(topic.terms)] = [ids.get(term, -1) for term in topic.terms[:LISTED]]

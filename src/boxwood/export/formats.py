@@ -9,7 +9,7 @@ from boxwood.export.research import to_word2vec, write_weshclass
 from boxwood.export.skos import to_skos
 from boxwood.files import Location, writing
 from boxwood.taxonomy import Taxonomy, to_outline
-from boxwood.taxonomy.nodes import to_json
+from boxwood.taxonomy.nested import to_json
 
 if TYPE_CHECKING:
     from boxwood.model import Model

@@ -22,12 +22,13 @@ from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
 from boxwood.learning.categories import Categories, wording
 from boxwood.learning.multilabel import with_names
-from boxwood.learning.trainer import RELEARNABLE, Trainer, head, with_keys
+from boxwood.learning.trainer import RELEARNABLE, Trainer, with_keys
 from boxwood.learning.training_set import check_enough, training_set
 from boxwood.model import Labels, Model, Space, Sphere, Tally
-from boxwood.model.examples import Examples, text_keys
+from boxwood.model.examples import Examples
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.label_tree import tree_of_labels
+from boxwood.model.labels import text_keys
 from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import TextSettings, Tokenizer, learn_tokenizer
@@ -80,7 +81,7 @@ def mine(
         data = training_set(
             sample, counts, Space(idf, projection(weighted, embedding.words)), pretrained, len(tree.leaves)
         )
-        seen, earlier = head(sample, len(data.features)), None
+        seen, earlier = sample.head(len(data.features)), None
         if start and edits:
             earlier = Continuation.of(_untaught(start, labelled), seen, data.rows, categories, edits)
         if settings.as_published:

@@ -26,7 +26,7 @@ def with_densest_terms(model: Model) -> Model:
 def with_telling_terms(model: Model, documents: Documents) -> Model:
     """The model with the usual terms, and each category moved on the sphere to where they are."""
     model, geometry, tree = with_terms(model, documents=documents), model.geometry, model.taxonomy
-    ids = {term: id for id, term in enumerate(model.tokenizer.vocabulary.terms)}
+    ids = model.tokenizer.vocabulary.ids
     pulls = [
         geometry.terms[[ids[term] for term in topic.terms[:CORE]]].sum(axis=0) for topic in model.taxonomy
     ]

@@ -18,7 +18,6 @@ from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.supervised import teach
 from boxwood.learning.training_set import affordable
 from boxwood.model import Features, Labels, Model, Tally
-from boxwood.model.examples import joined
 from boxwood.model.fingerprints import Fingerprints, text_hashes
 from boxwood.model.labels import text_keys
 from boxwood.model.subjects import Subjects, subjects_of
@@ -29,24 +28,9 @@ RELEARNABLE = 0.9
 """The share of a model's labelled texts that a corpus must hold, for them to be learned afresh."""
 
 
-def head(sample: Sample, n: int) -> Sample:
-    """A smaller sample."""
-    if n >= len(sample.texts):
-        return sample
-    first = sample.take(np.arange(n))
-    return Sample(
-        first.rows,
-        first.texts,
-        first.embeddings,
-        copies=sample.copies[:n],
-        total=sample.total,
-        complete=False,
-    )
-
-
 def with_keys(corpus: Corpus, keys: Collection[str]) -> Batch:
     """A row for each of the corpus's texts that has one of these keys."""
-    found = joined(list(corpus.map(partial(_with_keys, list(keys)), "Finding the labelled texts")))
+    found = Batch.joined(list(corpus.map(partial(_with_keys, list(keys)), "Finding the labelled texts")))
     return _with_keys(list(keys), found)
 
 
@@ -81,7 +65,7 @@ class Trainer:
         with parallel.threads():
             sample = corpus.sample(SAMPLE_SIZE, seed)
             if model.encoder and sample.embeddings is None:
-                sample = head(sample, affordable(sample.texts))
+                sample = sample.head(affordable(sample.texts))
             features, keys = model.features(sample, exact=True), model.labels.topics.keys()
             found = model.features(with_keys(corpus, keys), exact=True) if keys else features[:0]
             if len(found) >= RELEARNABLE * len(keys):

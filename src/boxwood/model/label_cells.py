@@ -10,12 +10,12 @@ import polars as pl
 
 from boxwood.corpus.cells import MISSING
 from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.model.labels import IDS
+from boxwood.progress import log
 from boxwood.taxonomy import Taxonomy, Topic
 
 NO_TOPIC = "(none)"
 """The label of a text that fits no topic."""
-IDS = pl.List(pl.Int64)
-"""The type of a column of labels: each row's topic ids, an empty list for `NO_TOPIC`, and null for no label."""
 SEPARATOR = re.compile(r"[;；\n]")
 """What stands between the labels in a cell."""
 YES = {"1", "1.0", "x", "y", "yes", "true", "✓", "✔"}
@@ -42,7 +42,7 @@ class LabelReader:
         named = [label for label in written if self.meanings(label) or plain_label(label) != NO_TOPIC]
         if named and named != written:
             raise BoxwoodError(f"{cell!r} in {column!r} has both a topic and {NO_TOPIC}. Keep one of them.")
-        return self._narrowest(self._id(label, column) for label in named) if written else None
+        return self.taxonomy.narrowest(self._id(label, column) for label in named) if written else None
 
     def column(self, cells: pl.Series) -> pl.Series:
         """A column of labels, or of lists of them, as a column of `IDS`."""
@@ -53,24 +53,36 @@ class LabelReader:
         return {
             name: id
             for name, id in self.named_for_topics(table.columns).items()
-            if _ticks(table[name]).is_in(YES | NO | MISSING).all()
+            if lower_case(table[name]).is_in(YES | NO | MISSING).all()
         }
 
     def named_for_topics(self, columns: Iterable[str]) -> dict[str, int]:
+        """The columns whose names mean one topic, each with its id. `classify --wide` may have added a prefix."""
         found = {name: self.meanings(re.sub(r"^(boxwood_)+", "", name)) for name in columns}
         return {name: topics[0].id for name, topics in found.items() if len(topics) == 1}
 
     def flags(self, table: pl.DataFrame, columns: Mapping[str, int]) -> pl.Series:
         """0/1 columns as a column of `IDS`. A row with all of them blank has no label."""
-        ticks = [_ticks(table[name]) for name in columns]
+        ticks = [lower_case(table[name]) for name in columns]
         yes = np.column_stack([cells.is_in(YES) for cells in ticks])
         filled = np.flatnonzero(np.any([~cells.is_in(MISSING) for cells in ticks], axis=0))
-        patterns, which = np.unique(yes[filled], axis=0, return_inverse=True)
+        # Each distinct pattern of ticks is read once, and a last entry stands for the blank rows.
+        patterns, pattern_of_row = np.unique(yes[filled], axis=0, return_inverse=True)
         ids = np.array(list(columns.values()))
-        sets = pl.Series([*(self._narrowest(ids[row].tolist()) for row in patterns), None], dtype=IDS)
+        sets = pl.Series([*(self.taxonomy.narrowest(ids[row].tolist()) for row in patterns), None], dtype=IDS)
         places = np.full(len(table), len(patterns))
-        places[filled] = which
+        places[filled] = pattern_of_row
         return sets[places]
+
+    def note_flags(self, columns: Mapping[str, int]) -> None:
+        """Say that the labels are in these 0/1 columns, and warn of the leaves that have none."""
+        log.info(f"The labels are in {len(columns):,} columns of 0 and 1, such as {next(iter(columns))!r}.")
+        covered = {below.id for id in columns.values() for below in self.taxonomy.subtree(id)}
+        if others := [leaf.path for leaf in self.taxonomy.leaves if leaf.id not in covered]:
+            log.warning(
+                f"{len(others):,} of the topics, such as {others[0]!r}, have no column of only 0 and 1, "
+                "so no labelled text is taken to be about them."
+            )
 
     def _id(self, label: str, column: str) -> int:
         found = self.meanings(label)
@@ -84,13 +96,8 @@ class LabelReader:
         else:
             known = [name for topic in self.taxonomy for name in (topic.path, topic.name)]
             remedy = did_you_mean(label, known) or f" Correct it, leave it blank, or write {NO_TOPIC}."
+            remedy += " If the topic was renamed or merged, replace it in the file."
         raise BoxwoodError(f"The label {label!r} in {column!r} is no topic's path, name or code.{remedy}")
-
-    def _narrowest(self, ids: Iterable[int]) -> tuple[int, ...]:
-        """Each topic once, and no parent beside its own child."""
-        distinct = dict.fromkeys(ids)
-        above = {topic.id for id in distinct for topic in self.taxonomy.lineage(id)[:-1]}
-        return tuple(id for id in distinct if id not in above)
 
 
 def read_each(cells: pl.Series, read: Callable[[str], tuple[int, ...] | None]) -> pl.Series:
@@ -125,7 +132,8 @@ def cell_of(labels: Sequence[str]) -> str:
     return "; ".join(label.replace(";", "%3B") for label in labels) if labels else NO_TOPIC
 
 
-def _ticks(cells: pl.Series) -> pl.Series:
+def lower_case(cells: pl.Series) -> pl.Series:
+    """A column as strings in lower case, without padding."""
     return as_written(cells).str.strip_chars().str.to_lowercase()
 
 

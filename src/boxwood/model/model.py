@@ -83,7 +83,7 @@ class Model:
     @cached_property
     def membership(self) -> csr_array:
         """Topics (in outline order) × outputs: 1 where the output's documents lie in the topic or below it."""
-        row = {id: position for position, id in enumerate(self.taxonomy.ids)}
+        row = self.taxonomy.positions
         pairs = [
             (row[topic.id], output)
             for output, target in enumerate(self.scorer.targets.tolist())

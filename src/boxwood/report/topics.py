@@ -28,7 +28,7 @@ class TermCounts:
     """How many of each topic's texts use each of its terms, gathered a batch at a time."""
 
     def __init__(self, model: Model) -> None:
-        ids = {term: id for id, term in enumerate(model.tokenizer.vocabulary.terms)}
+        ids = model.tokenizer.vocabulary.ids
         pairs = [
             (place, ids[t]) for place, topic in enumerate(model.taxonomy) for t in topic.terms if t in ids
         ]

@@ -12,12 +12,11 @@ from boxwood.corpus import Corpus, Sample
 from boxwood.errors import BoxwoodError
 from boxwood.learning import Trainer
 from boxwood.learning.generative import Mixture, tuning_for
-from boxwood.learning.trainer import SAMPLE_SIZE, head
+from boxwood.learning.trainer import SAMPLE_SIZE
 from boxwood.learning.training_set import TrainingSet, affordable, reader
 from boxwood.model import Features, Model
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.fingerprints import text_hashes
-from boxwood.model.lifts import log_lifts
 from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
 from boxwood.text.learning import extend
@@ -59,7 +58,7 @@ class FiledSample:
         cls, model: Model, sample: Sample, corpus: Corpus, rng: np.random.Generator, keep: Sequence[str] = ()
     ) -> "FiledSample":
         if model.encoder and sample.embeddings is None:
-            sample = head(sample, affordable(sample.texts))
+            sample = sample.head(affordable(sample.texts))
         if keep or not model.fingerprints.may_hold(text_hashes(sample.texts)).all():
             model, counts = _with_new_terms(model, sample, keep)
             if model.scorer.space.centre is None:
@@ -87,8 +86,8 @@ class FiledSample:
         """Whether each text has little more of its topic's terms than any text would."""
         tally, idf = self.model.tally, self.model.scorer.idf
         held, terms = tally.terms.T.toarray() * idf[:, None], tf_idf(self.features.counts, idf)
-        usual = (held * log_lifts(tally, 0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
-        lift = product(terms, log_lifts(tally, 0.5))[np.arange(len(self.outputs)), self.outputs]
+        usual = (held * tally.log_lifts(0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
+        lift = product(terms, tally.log_lifts(0.5))[np.arange(len(self.outputs)), self.outputs]
         return lift < POOR_LIFT * usual.clip(0.01)[self.outputs] * terms.sum(axis=1)
 
     @cached_property

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from boxwood.taxonomy.outline import to_outline
-from boxwood.taxonomy.tree import SHAKY, Taxonomy, Topic
+from boxwood.taxonomy.tree import SHAKY, Key, Taxonomy, Topic
 
 if TYPE_CHECKING:
     from boxwood.taxonomy.read import read_tree
 
-__all__ = ["SHAKY", "Taxonomy", "Topic", "read_tree", "to_outline"]
+__all__ = ["SHAKY", "Key", "Taxonomy", "Topic", "read_tree", "to_outline"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""A tree as nested dicts and lists, from Python, JSON or YAML."""
+"""A tree as nested dicts and lists, from Python, JSON or YAML; and as JSON for other programs."""
 
 import json
 import re
@@ -7,12 +7,30 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from boxwood.taxonomy.draft import TERMS_AS_SEEDS, Draft, Fields, seeds_and_excluded, split_ids, split_words
+from boxwood.taxonomy.tree import Taxonomy, Topic
 
 _SEEDS = ("seeds", "keywords")
 _EXCLUDED = ("exclude", "excluded", "excludes")
 _CHILDREN = re.compile(r"children|sub[-_ ]?(categories|topics|themes|codes)", re.IGNORECASE)
 _WHOLE = re.compile(r"categories|topics|themes|codes|taxonomy|tree", re.IGNORECASE)
 _TEXTS = ("code", "description")
+
+
+def to_json(taxonomy: Taxonomy) -> str:
+    """`{"nodes": [...]}`, a node to a line."""
+    nodes = ",\n".join(json.dumps(to_node(topic), ensure_ascii=False) for topic in taxonomy)
+    return f'{{"nodes": [\n{nodes}\n]}}'
+
+
+def to_node(topic: Topic) -> dict[str, Any]:
+    """A topic's fields, without the optional ones that are empty."""
+    node = {key: getattr(topic, key) for key in ("id", "parent", "path", "name", "terms", "size")}
+    for key in ("estimated", "code", "description", "excluded"):
+        if value := getattr(topic, key):
+            node[key] = value
+    if topic.stability is not None:
+        node["stability"] = round(topic.stability, 3)
+    return node
 
 
 def read_json(text: str, draft: Draft) -> None:

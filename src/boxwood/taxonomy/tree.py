@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from boxwood.errors import PRINTABLE, BoxwoodError, did_you_mean
@@ -19,7 +20,7 @@ class Topic:
 
     id: 1 or more, and never given to another topic of the same model.
     parent: The parent's id, or None at the top level.
-    name, path: Such as "refunds" and "billing/refunds". The taxonomy sets the path.
+    name, path: Such as "breakfast" and "food/breakfast". The taxonomy sets the path.
     terms, weights: Best first; and for each term, the share of the topic's documents that hold it.
     size, estimated: The documents filed here or below; and whether that is a guess, after an edit without them.
     seeds, excluded: The user's words and phrases that draw a text to this topic, and that rule it out.
@@ -27,8 +28,9 @@ class Topic:
     named_by_user: Whether the name stays when the terms change.
     stability: From 0 to 1, how well a discovered topic comes back in other samples. None if not measured.
 
-    >>> model.taxonomy_["billing/refunds"].terms[:3]
-    ('refund', 'charged twice', 'money back')
+    >>> topic = model.taxonomy_["breakfast"]
+    >>> topic.path, topic.level
+    ('food/breakfast', 2)
     """
 
     id: int
@@ -57,7 +59,16 @@ class Topic:
         return self.path.count("/") + 1
 
 
-def escape(name: str) -> str:
+Key = int | str | Topic
+"""A topic, its id, its path, or a name that no other topic has."""
+
+
+def written_size(topic: Topic) -> str:
+    """Such as "1,557", or "~1,557" for an estimate."""
+    return f"~{topic.size:,}" if topic.estimated else f"{topic.size:,}"
+
+
+def _escaped(name: str) -> str:
     """A name as it stands in a path."""
     return name.replace("%", "%25").replace("/", "%2F")
 
@@ -67,10 +78,12 @@ class Taxonomy:
 
     topics: Each with its parent's id. Siblings keep their order.
     next_id: The lowest id that a new topic may have.
-    written_ids: In a tree that was exported and read again, the ids beside each topic. Several are a merge.
+    written_ids: In a tree that was exported and read again, the ids beside each topic. Several ask for a merge.
 
-    >>> [topic.path for topic in model.taxonomy_ if topic.size > 100]
-    ['billing', 'billing/refunds']
+    >>> tree = model.taxonomy_
+    >>> tree["dinner"] == tree["food/dinner"]
+    True
+    >>> sizes = {topic.path: topic.size for topic in tree}
     """
 
     def __init__(
@@ -94,8 +107,9 @@ class Taxonomy:
         self.next_id = max(next_id, max(self._by_id, default=0) + 1)
 
     def _adopt(self, parent: int | None, prefix: str, given: Mapping[int, Topic]) -> None:
+        """Take in the topics below a parent, depth first, and give each its path."""
         for child in self._children.get(parent, []):
-            topic = replace(given[child], path=prefix + escape(given[child].name))
+            topic = replace(given[child], path=prefix + _escaped(given[child].name))
             if not topic.name.strip():
                 raise BoxwoodError("A topic's name cannot be blank.")
             if topic.path in self._by_path:
@@ -117,13 +131,16 @@ class Taxonomy:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Taxonomy) and list(self) == list(other)
 
-    def __getitem__(self, key: int | str) -> Topic:
-        if not isinstance(key, str):
-            if key not in self._by_id:
-                raise BoxwoodError(f"No topic has the id {key}.")
-            return self._by_id[key]
-        if key in self._by_path:
-            return self._by_path[key]
+    def __getitem__(self, key: Key) -> Topic:
+        if isinstance(key, str):
+            return self._by_path.get(key) or self._called(key)
+        id = key.id if isinstance(key, Topic) else key
+        if id not in self._by_id:
+            raise BoxwoodError(f"No topic has the id {id}.")
+        return self._by_id[id]
+
+    def _called(self, key: str) -> Topic:
+        """The topic that a user means by "#4", "4", a name or the end of a path, in any letter case."""
         if (number := key.removeprefix("#")).isdecimal() and int(number) in self._by_id:
             return self._by_id[int(number)]
         wanted = key.strip().casefold()
@@ -140,32 +157,35 @@ class Taxonomy:
             raise BoxwoodError(f"No topic is called {key!r}.{near or ' `boxwood show` lists them.'}")
         return found[0]
 
-    def children(self, parent: int | None = None) -> list[Topic]:
+    def children(self, parent: Key | None = None) -> list[Topic]:
         """The topics directly below one.
 
-        parent: Its id. By default, the top-level topics are given.
+        parent: Its id, path or name. By default, the top-level topics are given.
 
-        >>> tree.children(tree["billing"].id)
+        >>> [topic.name for topic in model.taxonomy_.children("food")]
+        ['breakfast', 'dinner']
         """
-        return [self._by_id[child] for child in self._children.get(parent, [])]
+        ids = self._children.get(None if parent is None else self[parent].id, [])
+        return [self._by_id[id] for id in ids]
 
-    def lineage(self, id: int) -> list[Topic]:
+    def lineage(self, id: Key) -> list[Topic]:
         """The topics from the top level down to one.
 
-        id: Its id.
+        id: Its id, path or name.
 
-        >>> [topic.name for topic in tree.lineage(4)]
-        ['billing', 'refunds']
+        >>> [topic.name for topic in model.taxonomy_.lineage("dinner")]
+        ['food', 'dinner']
         """
         topic = self[id]
         return [topic] if topic.parent is None else [*self.lineage(topic.parent), topic]
 
-    def subtree(self, id: int) -> list[Topic]:
+    def subtree(self, id: Key) -> list[Topic]:
         """A topic and all below it, in outline order.
 
-        id: Its id.
+        id: Its id, path or name.
 
-        >>> len(tree.subtree(tree["billing"].id))
+        >>> [topic.path for topic in model.taxonomy_.subtree("food")]
+        ['food', 'food/breakfast', 'food/dinner']
         """
         return [self[id], *(below for child in self.children(id) for below in self.subtree(child.id))]
 
@@ -174,20 +194,42 @@ class Taxonomy:
 
         level: 1 for the top.
 
-        >>> {topic.name: topic.size for topic in tree.at_level(1)}
+        >>> [topic.name for topic in model.taxonomy_.at_level(1)]
+        ['room', 'food', 'staff', 'price']
         """
         return [t for t in self if t.level == level or (t.level < level and t.id not in self._children)]
 
+    def narrowest(self, ids: Iterable[int]) -> tuple[int, ...]:
+        """Some topics' ids, each once, and without any that is above another of them.
+
+        ids: The ids, whose order is kept.
+
+        >>> tree = model.taxonomy_
+        >>> tree.narrowest([tree["food"].id, tree["dinner"].id]) == (tree["dinner"].id,)
+        True
+        """
+        distinct = dict.fromkeys(ids)
+        above = {topic.id for id in distinct for topic in self.lineage(id)[:-1]}
+        return tuple(id for id in distinct if id not in above)
+
     @property
     def ids(self) -> list[int]:
+        """The topics' ids, in outline order."""
         return list(self._by_id)
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """For each id, the topic's position in outline order: its row or column in a model's arrays."""
+        return {id: position for position, id in enumerate(self._by_id)}
 
     @property
     def leaves(self) -> list[Topic]:
+        """The topics that have no children."""
         return [topic for topic in self if topic.id not in self._children]
 
     @property
     def depth(self) -> int:
+        """The number of levels."""
         return max((topic.level for topic in self), default=0)
 
     def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Taxonomy":
@@ -195,25 +237,29 @@ class Taxonomy:
 
         changes: For a topic's id, its new fields.
 
-        >>> tree.changed({4: {"name": "space"}})
+        >>> tree = model.taxonomy_
+        >>> tree.changed({tree["dinner"].id: {"name": "supper"}})["supper"].path
+        'food/supper'
         """
         topics = (replace(topic, **changes.get(topic.id, {})) for topic in self)
         return Taxonomy(topics, self.next_id, self.written_ids)
 
     def __repr__(self) -> str:
-        return "\n".join(
-            f"{'  ' * (topic.level - 1)}{topic.name} ({'~' * topic.estimated}{topic.size:,})"
-            + " shaky" * topic.shaky
-            + (f": {', '.join(topic.terms[:6])}" if topic.terms else "")
-            for topic in self
-        ).translate(PRINTABLE)
+        lines = []
+        for topic in self:
+            indent = "  " * (topic.level - 1)
+            mark = " shaky" if topic.shaky else ""
+            terms = f": {', '.join(topic.terms[:6])}" if topic.terms else ""
+            lines.append(f"{indent}{topic.name} ({written_size(topic)}){mark}{terms}")
+        return "\n".join(lines).translate(PRINTABLE)
 
     def _repr_html_(self, parent: int | None = None) -> str:
         """The tree as a notebook shows it: a list whose branches fold."""
         rows = []
         for topic in self.children(parent):
-            line = f"<b>{html.escape(topic.name)}</b> ({topic.size:,}){' <i>shaky</i>' * topic.shaky} "
-            line += f"<span style='opacity:.7'>{html.escape(', '.join(topic.terms[:6]))}</span>"
+            mark = " <i>shaky</i>" if topic.shaky else ""
+            terms = f"<span style='opacity:.7'>{html.escape(', '.join(topic.terms[:6]))}</span>"
+            line = f"<b>{html.escape(topic.name)}</b> ({written_size(topic)}){mark} {terms}"
             if self.children(topic.id):
                 opened = " open" if parent is None else ""
                 line = f"<details{opened}><summary>{line}</summary>{self._repr_html_(topic.id)}</details>"

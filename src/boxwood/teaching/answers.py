@@ -10,8 +10,9 @@ from boxwood.corpus.writers import table_kind
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, failing, filesystem
 from boxwood.model import Labels
-from boxwood.model.examples import ANSWER, KEY, LABELLED_BY, MODEL, majority, read_answers
 from boxwood.model.label_cells import as_written, cell_of
+from boxwood.model.labels import KEY
+from boxwood.model.review_file import ANSWER, LABELLED_BY, MODEL, read_answers
 from boxwood.taxonomy import Taxonomy
 
 AS_GIVEN = "llm_answer"
@@ -42,7 +43,9 @@ class AnswerFile:
         return set(self.table[KEY].drop_nulls().str.strip_chars().str.to_lowercase())
 
     def labels(self) -> Labels:
-        return majority(read_answers(self.table, self.corpus, self.taxonomy)) if len(self) else Labels()
+        if self.table.is_empty():
+            return Labels()
+        return Labels.by_majority(read_answers(self.table, self.corpus, self.taxonomy))
 
     def add(self, answers: Iterable[Answer]) -> None:
         rows = []

@@ -38,9 +38,8 @@ class Prompt:
 
     def __init__(self, taxonomy: Taxonomy, multi: bool) -> None:
         self.taxonomy, self.multi, self._reader = taxonomy, multi, LabelReader(taxonomy)
-        place = {id: position for position, id in enumerate(taxonomy.ids)}
         leaves = taxonomy.leaves
-        self._places = np.array([place[leaf.id] for leaf in leaves])
+        self._places = np.array([taxonomy.positions[leaf.id] for leaf in leaves])
         # A name that is made of terms may hold a contact too.
         self._labels = [" ".join(mask(leaf.path).split()) for leaf in leaves]
         self._by_label = {label: leaf.id for label, leaf in zip(self._labels, leaves, strict=True)}

@@ -28,6 +28,11 @@ class Vocabulary:
         return len(self.terms)
 
     @cached_property
+    def ids(self) -> dict[str, int]:
+        """Each term's id."""
+        return {term: id for id, term in enumerate(self.terms)}
+
+    @cached_property
     def vague(self) -> Bools:
         """Which terms help to file a text but describe no topic: "how much", or a writer's name."""
         filler = np.array([FILLER.issuperset(term.split(" ")) for term in self.terms], bool)

@@ -17,8 +17,9 @@ from boxwood.corpus import write_table
 from boxwood.errors import BoxwoodError
 from boxwood.files import failing
 from boxwood.model import Model
-from boxwood.model.examples import ANSWER, KEY
 from boxwood.model.label_cells import cell_of
+from boxwood.model.labels import KEY
+from boxwood.model.review_file import ANSWER
 from boxwood.progress import log
 from boxwood.report import page_data, report
 from boxwood.workbench import reading

@@ -11,9 +11,9 @@ import polars as pl
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus import Batch, Corpus
 from boxwood.corpus.cells import text_of
-from boxwood.corpus.columns import as_strings
+from boxwood.corpus.columns import as_strings, is_blank
 from boxwood.corpus.where import filtered
-from boxwood.model.examples import KEY, is_blank, joined, text_keys
+from boxwood.model.labels import KEY, text_keys
 
 COMMON_VALUES = 100
 
@@ -37,7 +37,7 @@ class Rows:
         self.index = pl.concat(parts).with_row_index("row")
         """Each row's number, its text's key, and whether it is blank."""
         self._starts = np.cumsum([0, *map(len, parts)])
-        self._partition = lru_cache(4)(lambda number: joined(corpus.batches(corpus.partitions[number])))
+        self._partition = lru_cache(4)(lambda number: Batch.joined(corpus.batches(corpus.partitions[number])))
         self.meeting = lru_cache(16)(self._meeting)
         self.holding = lru_cache(16)(self._holding)
 
@@ -58,7 +58,7 @@ class Rows:
             self._partition(owner).take(numbers[order][owners == owner] - self._starts[owner])
             for owner in np.unique(owners).tolist()
         ]
-        return joined(parts).take(np.argsort(order))
+        return Batch.joined(parts).take(np.argsort(order))
 
     def first(self, keys: Collection[str]) -> Ints:
         """The first row of each of these texts that the corpus has, in their order."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from boxwood.analysis.excerpts import Excerpt
-from boxwood.model.examples import text_keys
+from boxwood.model.labels import text_keys
 
 Texts = Mapping[int, Sequence[Excerpt]]
 
