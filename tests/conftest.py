@@ -32,7 +32,7 @@ SHARED = {
 @pytest.fixture(scope="session")
 def default_encoder():
     try:
-        return encoder_for(minilm.NAME, "en")
+        return encoder_for(minilm.ENGLISH, "en")
     except BoxwoodError:
         pytest.skip("The default encoder could not be fetched.")
 

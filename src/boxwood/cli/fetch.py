@@ -18,4 +18,4 @@ def fetch(
     with running():
         from boxwood.encoders import choice, minilm
 
-        choice.fetch(encoder or minilm.NAME, revision)
+        choice.fetch(encoder or minilm.ENGLISH, revision)

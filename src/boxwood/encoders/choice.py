@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
 from boxwood.corpus import Batch
@@ -15,12 +14,6 @@ from boxwood.progress import log
 from boxwood.text import Tokenizer
 
 AUTO, NONE = "auto", "none"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-DEFAULTS = {
-    minilm.NAME: (minilm.REVISION, 24),
-    MULTILINGUAL: ("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 480),
-}
-"""The revision of each, and its size in megabytes."""
 PATIENCE = 3
 """Seconds to wait for the hub, before going on without it."""
 
@@ -42,13 +35,7 @@ def encoder_for(asked: str | None, language: str | None, device: str = "cpu") ->
         return None
     if asked != AUTO:
         return _recorded(asked, device)
-    name = minilm.NAME if language in ("en", None) else MULTILINGUAL
-    if name == MULTILINGUAL and not find_spec("sentence_transformers"):
-        log.warning(
-            "A multilingual encoder would file these texts much better. "
-            'To get it, run this in Boxwood\'s folder: pip install ".[encoders]"'
-        )
-        return None
+    name = minilm.ENGLISH if language in ("en", None) else minilm.MULTILINGUAL
     try:
         return _recorded(name, device)
     except EncoderMissing:
@@ -63,17 +50,16 @@ def fetch(name: str, revision: str | None = None) -> None:
     """Download an encoder into Hugging Face's cache."""
     import huggingface_hub as hub
 
-    pinned, size = DEFAULTS.get(name, (None, None))
-    revision = revision or pinned
+    revision = revision or _pinned_revision(name)
     try:
-        if name in DEFAULTS:  # A download retries for a long time, and this does not.
-            hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json", revision=revision), timeout=PATIENCE)
-        log.info(
-            f"Fetching the encoder {name}{f' ({size} MB)' if size else ''} from Hugging Face, this once."
-        )
-        if name != minilm.NAME:
+        if not minilm.is_default(name, revision):
+            log.info(f"Fetching the encoder {name} from Hugging Face, this once.")
             Transformer(name, revision, None, "cpu", download=True)
             return
+        # A download retries for a long time, and this does not.
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, "config.json", revision=revision), timeout=PATIENCE)
+        size = minilm.DEFAULTS[name].megabytes
+        log.info(f"Fetching the encoder {name} ({size} MB) from Hugging Face, this once.")
         for file in minilm.FILES:
             hub.hf_hub_download(name, file, revision=revision, force_download=True)
     except BoxwoodError:
@@ -91,7 +77,7 @@ def _recorded(name: str, device: str) -> Encoder:
     prefix = "query: " if re.search(r"(?<![a-z0-9])e5-", Path(name).name.casefold()) else ""
     if Path(name).expanduser().is_dir():
         name = str(Path(name).expanduser().resolve())
-    encoder = Encoder(name, DEFAULTS.get(name, (None,))[0], prefix=prefix, device=device)
+    encoder = Encoder(name, _pinned_revision(name), prefix=prefix, device=device)
     try:
         model = encoder.loaded()
     except EncoderMissing:
@@ -100,6 +86,10 @@ def _recorded(name: str, device: str) -> Encoder:
     return replace(
         encoder, revision=encoder.revision or _cached_revision(name), fingerprint=model.fingerprint
     )
+
+
+def _pinned_revision(name: str) -> str | None:
+    return minilm.DEFAULTS[name].revision if name in minilm.DEFAULTS else None
 
 
 def _cached_revision(name: str) -> str | None:

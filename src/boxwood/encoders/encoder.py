@@ -22,6 +22,8 @@ TOKENS = 128
 """How much of a text is read."""
 CHARACTERS_PER_TOKEN = 16
 """More than a token has. Cutting a huge text first spares the tokenizer the rest of it."""
+BLOCK = 2048
+"""Texts given to the model at once. Among so many, most have others of their length to share a batch."""
 
 _loading = threading.Lock()
 
@@ -43,18 +45,20 @@ class Encoder:
 
     def embed(self, texts: pl.Series) -> Floats:
         """A unit vector for each text, and zeros for one without a letter or that is a non-answer."""
-        model, most = self.loaded(), CHARACTERS_PER_TOKEN * self.tokens if self.tokens else 50_000
-        strings = as_strings(texts).cast(pl.String).fill_null("").str.head(most).to_list()
+        model, is_version_1 = self.loaded(), self.tokens is None
+        characters = CHARACTERS_PER_TOKEN * self.tokens if self.tokens else 50_000
+        strings = as_strings(texts).cast(pl.String).fill_null("").str.head(characters).to_list()
         distinct = [
             text
             for text in dict.fromkeys(strings)
-            if any(map(str.isalpha, text)) and is_answer(text, listed_only=self.tokens is None)
+            if any(map(str.isalpha, text)) and is_answer(text, listed_only=is_version_1)
         ]
         vectors = np.zeros((len(distinct) + 1, model.dimensions), np.float32)
-        parts = blocks(len(distinct), 512)
+        key = f"{model.fingerprint[:16]}-{self.tokens}-{self.device.replace(':', '')}"
+        parts = blocks(len(distinct), BLOCK)
         for rows in track(parts, "Encoding", len(parts)) if len(parts) > 1 else parts:
             given = [self.prefix + text for text in distinct[rows]]
-            vectors[rows] = unit(cached(model.encode, given, f"{model.fingerprint[:16]}-{self.tokens}"))
+            vectors[rows] = unit(cached(model.encode, given, key))
         row = {text: at for at, text in enumerate(distinct)}
         return vectors[[row.get(text, -1) for text in strings]]
 
@@ -81,9 +85,7 @@ class Encoder:
 
     @property
     def _fetching(self) -> str:
-        return shlex.join(
-            ["boxwood", "fetch", self.name, *(["--revision", self.revision] if self.revision else [])]
-        )
+        return shlex.join(["boxwood", "fetch", self.name, "--revision", self.revision or "main"])
 
 
 class EncoderMissing(BoxwoodError):
@@ -92,6 +94,6 @@ class EncoderMissing(BoxwoodError):
 
 @cache
 def _load(name: str, revision: str | None, tokens: int | None, device: str) -> minilm.MiniLM | Transformer:
-    if name == minilm.NAME:
-        return minilm.MiniLM(revision, tokens or TOKENS)
+    if minilm.is_default(name, revision):
+        return minilm.MiniLM(name, tokens or TOKENS, device)
     return Transformer(name, revision, tokens, device)

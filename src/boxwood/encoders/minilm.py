@@ -1,71 +1,112 @@
-"""The default encoder for English: all-MiniLM-L6-v2 in 8 bits, on ONNX Runtime, which needs no PyTorch."""
+"""The two default encoders, which Boxwood runs itself: a text's vector is the mean of its tokens'."""
 
 import hashlib
-import os
 from functools import cached_property
+from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from boxwood.arrays import Floats, unit
+from boxwood.arrays import Floats, Ints, unit
+from boxwood.encoders import bert
+from boxwood.encoders.quantised import Quantised
+from boxwood.encoders.weights import Weights
 from boxwood.errors import BoxwoodError
-from boxwood.parallel import each
+from boxwood.parallel import blocks, imap
 
-NAME, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
-FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-"""These weights lie within ±64, so their products cannot saturate on a processor without VNNI."""
-PROBE, PROBE_VECTOR = (
-    "My card has not arrived yet.",
-    (-0.052, 0.02, 0.004, 0.034, -0.009, -0.042, -0.003, -0.027),
-)
-"""A text and the start of its vector, which show that the processor does the arithmetic rightly."""
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+    from boxwood.encoders.tensors import Tensors
+
+
+class Release(NamedTuple):
+    revision: str
+    megabytes: int
+    probe: tuple[float, ...]
+    """The start of the vector of `PROBE`, which shows that the processor does the arithmetic rightly."""
+
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULTS = {
+    ENGLISH: Release(
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        91,
+        (-0.044, 0.019, 0.001, 0.023, -0.011, -0.042, -0.009, -0.024),
+    ),
+    MULTILINGUAL: Release(
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        480,
+        (0.02, 0.012, -0.025, -0.019, 0.036, -0.007, -0.092, 0.046),
+    ),
+}
+FILES = ("model.safetensors", "tokenizer.json")
+PROBE = "My card has not arrived yet."
+
+
+def is_default(name: str, revision: str | None) -> bool:
+    return name in DEFAULTS and revision == DEFAULTS[name].revision
 
 
 class MiniLM:
-    """Raises `OSError` if the files are not on this machine."""
+    """Raises `OSError` or `ValueError` if the files are not whole on this machine."""
 
-    dimensions = 384
+    dimensions = bert.DIMENSIONS
 
-    def __init__(self, revision: str | None, tokens: int) -> None:
+    def __init__(self, name: str, tokens: int, device: str) -> None:
         from huggingface_hub import try_to_load_from_cache
 
-        paths = [try_to_load_from_cache(NAME, file, revision=revision) for file in FILES]
+        self._release, self._tokens, self._device = DEFAULTS[name], tokens, device
+        paths = [try_to_load_from_cache(name, file, revision=self._release.revision) for file in FILES]
         if not all(isinstance(path, str) for path in paths):
-            raise FileNotFoundError(NAME)
-        self._weights, self._vocabulary = (Path(str(path)).read_bytes() for path in paths)
-        self._tokens = tokens
-        self.fingerprint = hashlib.sha256(self._weights + self._vocabulary).hexdigest()
+            raise FileNotFoundError(name)
+        weights, self._vocabulary = (Path(str(path)) for path in paths)
+        self._weights = Weights(weights)
+        with weights.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256")
+        digest.update(self._vocabulary.read_bytes())
+        self.fingerprint = digest.hexdigest()
 
     def encode(self, texts: list[str]) -> Floats:
-        # One text at a time: in a batch, the scale of the 8-bit numbers would depend on the other texts.
-        started = self._started
-        blocks = each(lambda rows: [_vector(*started, text) for text in texts[rows]], len(texts), 16)
-        return np.array([vector for block in blocks for vector in block])
+        return self._vectors(*self._parts, texts)
+
+    def _vectors(self, tokenizer: "Tokenizer", layers: "Quantised | Tensors", texts: list[str]) -> Floats:
+        ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
+        batches = _of_equal_length(np.array([len(tokens) for tokens in ids]), layers.batch_tokens)
+        embeddings = bert.embeddings(self._weights, ids)
+        vectors = np.empty((len(texts), self.dimensions), np.float32)
+        results = imap(lambda rows: layers.mean_vectors(embeddings(rows)), batches)
+        for rows, found in zip(batches, results, strict=True):
+            vectors[rows] = found
+        return vectors
 
     @cached_property
-    def _started(self) -> tuple[Any, Any]:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
+    def _parts(self) -> tuple["Tokenizer", "Quantised | Tensors"]:
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
-        session = onnxruntime.InferenceSession(self._weights, options, ["CPUExecutionProvider"])
-        tokenizer = Tokenizer.from_buffer(self._vocabulary)
+        tokenizer = Tokenizer.from_file(str(self._vocabulary))
         tokenizer.no_padding()
         tokenizer.enable_truncation(self._tokens)
-        if not np.allclose(
-            unit(_vector(session, tokenizer, PROBE))[: len(PROBE_VECTOR)], PROBE_VECTOR, atol=0.02
-        ):
+        layers: Quantised | Tensors
+        if self._device == "cpu":
+            layers = Quantised(self._weights)
+        else:
+            from boxwood.encoders import tensors
+
+            layers = tensors.Tensors(self._weights, self._device)
+        found, expected = unit(self._vectors(tokenizer, layers, [PROBE]))[0], self._release.probe
+        if not np.allclose(found[: len(expected)], expected, atol=0.02):
             raise BoxwoodError(
                 "The encoder gives wrong vectors on this processor. Upgrade onnxruntime, or use --encoder none."
             )
-        return session, tokenizer
+        return tokenizer, layers
 
 
-def _vector(session: Any, tokenizer: Any, text: str) -> Floats:
-    ids = np.array([tokenizer.encode(text).ids], np.int64)
-    given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    return session.run(None, given)[0][0].mean(axis=0)
+def _of_equal_length(lengths: Ints, tokens: int) -> list[Ints]:
+    """Batches of rows that need no padding, each of about that many tokens or fewer."""
+    groups = {int(length): np.flatnonzero(lengths == length) for length in np.unique(lengths)}
+    return [
+        rows[part] for length, rows in groups.items() for part in blocks(len(rows), ceil(tokens / length))
+    ]
