@@ -16,6 +16,7 @@ class BoxwoodError(ValueError):
     ...     boxwood.load("missing.boxwood")
     ... except boxwood.BoxwoodError as error:
     ...     print(error)
+    Cannot read missing.boxwood: there is no such file or folder. Check the path.
     """
 
 

@@ -6,11 +6,12 @@ from mock_chat import KEY, answer, refusal, said
 from typer.testing import CliRunner
 
 from boxwood import josh
+from boxwood.chat import Unfinished
 from boxwood.cli.app import build_app
 from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import load_model, save_model
-from boxwood.naming import Unfinished, name_topics
+from boxwood.naming import name_topics
 from boxwood.taxonomy import Taxonomy, Topic
 from boxwood.text import TextSettings
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from boxwood import revision
 from boxwood.corpus import open_corpus
 from boxwood.model import fingerprints, load_model, save_model
+from boxwood.revision.updates import USUAL_POOR_SHARE
 
 ALL = ("cats", "dogs", "fruit", "bread", "birds")
 
@@ -18,7 +19,7 @@ def test_update_adds_to_sizes_and_keeps_ids_names_and_labels(model, texts, filed
         (t.id, t.path, t.size * 4 // 3) for t in named.taxonomy
     ]
     assert (filed(done.model, texts())[0] == filed(named, texts())[0]).all()
-    assert (done.rows, done.should_grow) == (80, False)
+    assert done.rows == 80 and done.poorly_fitted < USUAL_POOR_SHARE
 
 
 def test_update_learns_new_words(model, filed, texts):
@@ -27,7 +28,7 @@ def test_update_learns_new_words(model, filed, texts):
     done = revision.update(model, batch)
     ids, subjects = filed(model, texts())
     found = next(open_corpus(["ragdoll"]).map(lambda b: done.model.file(done.model.features(b))[0], ""))
-    assert done.new_terms >= 1
+    assert len(done.model.scorer.idf) > len(model.scorer.idf)
     assert found == ids[subjects == "cats"][0]
     assert len(done.model.geometry.terms) == len(done.model.tokenizer.vocabulary)
     assert np.isfinite(done.model.geometry.terms).all()
@@ -36,7 +37,7 @@ def test_update_learns_new_words(model, filed, texts):
 def test_update_says_when_a_batch_brings_a_new_subject(model, texts):
     done = revision.update(model, texts(ALL, each=20, seed=1))
     assert done.poorly_fitted == pytest.approx(0.2, abs=0.05)
-    assert done.should_grow
+    assert done.poorly_fitted > USUAL_POOR_SHARE
 
 
 def test_a_small_batch_leaves_the_terms_of_the_topics_that_it_misses(model, texts):

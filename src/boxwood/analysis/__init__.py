@@ -2,7 +2,7 @@
 
 from boxwood.analysis.answer_sheets import write_for_labelling
 from boxwood.analysis.audit import Audit, draw_audit, read_audit
-from boxwood.analysis.classify import Labeller
+from boxwood.analysis.classify import Labeller, paths, proportions
 from boxwood.analysis.counts import Breakdown
 from boxwood.analysis.excerpts import KINDS, Excerpt
 from boxwood.analysis.intervals import wilson
@@ -22,6 +22,8 @@ __all__ = [
     "count",
     "draw_audit",
     "find",
+    "paths",
+    "proportions",
     "read_audit",
     "summarise",
     "wilson",

@@ -1,13 +1,18 @@
 """A corpus's rows with their labels."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from boxwood.analysis.columns import label_columns, subject_columns, topic_columns
 from boxwood.analysis.explain import Explainer
 from boxwood.analysis.predictions import Predictions, Predictor
-from boxwood.corpus import Batch, beside
+from boxwood.arrays import Bools, Floats, Ints
+from boxwood.corpus import Batch, Corpus, beside
 from boxwood.corpus.columns import as_strings
+from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
 from boxwood.model.examples import Examples
 
@@ -62,3 +67,26 @@ class Labeller:
             lines.append(pl.lit(path) + ": " + passage)
         cells = pl.concat_str(lines, separator="\n", ignore_nulls=True).replace("", None)
         return pl.select(passages=cells).to_series()
+
+
+def paths(model: Model, corpus: Corpus) -> NDArray[np.object_]:
+    """Each row's path, or an empty string."""
+    ids = corpus.map(partial(_best_ids, Predictor(model)), "Classifying")
+    return model.paths[np.concatenate(list(ids))]
+
+
+def proportions(model: Model, corpus: Corpus, level: int | None = None) -> Floats:
+    """Rows × topics in outline order: the probabilities of all the topics, or of the tree cut at a level."""
+    tree = model.taxonomy
+    if level is not None and not 1 <= level <= tree.depth:
+        raise BoxwoodError(f"This tree has the levels 1 to {tree.depth}, not {level}.")
+    wanted = np.isin(tree.ids, [topic.id for topic in (tree.at_level(level) if level else tree)])
+    return np.concatenate(list(corpus.map(partial(_proportions, model, wanted), "Classifying")))
+
+
+def _best_ids(predict: Predictor, batch: Batch) -> Ints:
+    return predict(batch).ids[:, 0]
+
+
+def _proportions(model: Model, topics: Bools, batch: Batch) -> Floats:
+    return model.proportions(model.features(batch))[:, topics]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-SHORTEST = 20
+FEWEST_WORDS = 20
 TREE = """\
 mathematics
   linear algebra: matrix, eigenvalues
@@ -71,7 +71,8 @@ _SECTION = re.compile(r"\n[^\n]+\n\s*-{3,}\n|>>>")
 def demo_texts() -> list[str]:
     """The prose that opens each docstring, where it has 20 words or more. It varies with what is installed.
 
-    >>> model = boxwood.BoxTM().fit(boxwood.demo_texts())
+    >>> len(boxwood.demo_texts()) > 1000
+    True
     """
     return labelled_texts()["text"].to_list()
 
@@ -81,26 +82,31 @@ def labelled_texts() -> pl.DataFrame:
     topics = {f"{module}.": path for path, modules in _MODULES.items() for module in modules.split()}
     labels: dict[str, str | None] = {}
     for module, docstring in sorted(_docstrings()):
-        if (text := " ".join(_SECTION.split(docstring)[0].split())).count(" ") >= SHORTEST - 1:
-            labels[text] = next(
-                (path for start, path in topics.items() if f"{module}.".startswith(start)), None
-            )
+        words = _SECTION.split(docstring)[0].split()
+        if len(words) >= FEWEST_WORDS:
+            paths = (path for package, path in topics.items() if f"{module}.".startswith(package))
+            labels[" ".join(words)] = next(paths, None)
     return pl.DataFrame(sorted(labels.items()), {"text": pl.String, "label": pl.String}, orient="row")
 
 
 def _docstrings() -> Iterator[tuple[str, str]]:
     """Each module's name, with each of its docstrings."""
-    packages = (find_spec(name) for name in ("scipy", "sklearn"))
-    roots = [Path(sysconfig.get_path("stdlib")), *(Path(p.origin).parent for p in packages if p and p.origin)]
-    for root in roots:
-        top = root if root == roots[0] else root.parent
-        for folder, below, files in os.walk(root):
-            below[:] = set(below) - _SKIPPED
-            for name in files:
-                if name.endswith(".py"):
-                    module = ".".join(Path(folder, name[:-3]).relative_to(top).parts)
-                    # Parsing every file would take longer than the demo itself.
-                    pieces = Path(folder, name).read_text("utf-8", errors="replace").split('"""')
-                    for code, string in zip(pieces[::2], pieces[1::2], strict=False):
-                        if code.rstrip(" \nr")[-1:] in ("", ":"):
-                            yield module, string
+    for module, file in _source_files():
+        # Parsing every file would take longer than the demo itself.
+        pieces = file.read_text("utf-8", errors="replace").split('"""')
+        for code, string in zip(pieces[::2], pieces[1::2], strict=False):
+            if code.rstrip(" \nr")[-1:] in ("", ":"):
+                yield module, string
+
+
+def _source_files() -> Iterator[tuple[str, Path]]:
+    """Each module's name and file, without importing it."""
+    roots = {"": Path(sysconfig.get_path("stdlib"))}
+    for package in ("scipy", "sklearn"):
+        if (spec := find_spec(package)) and spec.origin:
+            roots[f"{package}."] = Path(spec.origin).parent
+    for prefix, root in roots.items():
+        for folder, subfolders, files in os.walk(root):
+            subfolders[:] = set(subfolders) - _SKIPPED
+            for file in (Path(folder, name) for name in files if name.endswith(".py")):
+                yield prefix + ".".join(file.with_suffix("").relative_to(root).parts), file

@@ -81,8 +81,8 @@ def _answer(rng: random.Random, day: date) -> dict[str, object]:
     hotel = rng.choice(list(_HOTELS))
     odds = dict.fromkeys(_REMARKS, 1.0) | {"food/breakfast": 4, "room/cleanliness": 3, "service/staff": 3}
     odds |= {_HOTELS[hotel]: 4, "facilities/gym": 0.3, "facilities/wifi": 5 if day.month > 9 else 1}
-    wanted = rng.choices(range(4), [18, 50, 24, 8])[0]
-    topics = list(dict.fromkeys(rng.choices(list(odds), list(odds.values()), k=wanted)))
+    subjects = rng.choices(range(4), [18, 50, 24, 8])[0]
+    topics = list(dict.fromkeys(rng.choices(list(odds), list(odds.values()), k=subjects)))
     pattern = "{, and |. Also | and |, plus }".join(rng.choice(_REMARKS[topic]) for topic in topics)
     text = re.sub(r"\{(.*?)\}", lambda found: rng.choice(found[1].split("|")), pattern or _NOTHING)
     rating = round(rng.gauss(4.6 - 0.5 * len(topics) - ("service/staff" in topics), 0.7))

@@ -1,83 +1,77 @@
 """The two engines as scikit-learn estimators."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
-from typing import Any, Self, TypeVar, Unpack
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar, Self, Unpack
 
-import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 
 from boxwood import boxtm, josh
+from boxwood.api import fitting
 from boxwood.api.reading import Reading
-from boxwood.api.topic_model import TopicModel, load
+from boxwood.api.topic_model import TopicModel
 from boxwood.arrays import Floats
-from boxwood.corpus import Corpus
 from boxwood.encoders import AUTO
 from boxwood.files import Location
-from boxwood.model import Model
-from boxwood.taxonomy import read_tree
 from boxwood.text import TextSettings
-
-S = TypeVar("S")
 
 
 class _Estimator(TransformerMixin, BaseEstimator, TopicModel):
-    encoder: str | None
-    random_state: Any
+    """A `TopicModel` that has parameters, and gets its tree from `fit`."""
 
-    def _store(self, /, **parameters: Any) -> None:
-        for name in self._get_param_names():
-            setattr(self, name, parameters[name])
-
-    def _learn(self, corpus: Corpus) -> Model:
-        raise NotImplementedError
+    _engine: ClassVar[Callable[..., TopicModel]]
 
     def fit(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Self:
-        """Learn from the texts `X`. As in any unsupervised step of a pipeline, `y` is ignored."""
-        with self._opened(X, reading) as corpus:
-            self.model_ = self._learn(corpus)
+        """Learn the topics. The estimator then has every method of `TopicModel`.
+
+        X: The texts, or a corpus's path.
+        y: Ignored, as in any unsupervised step of a pipeline.
+
+        >>> model = boxwood.BoxTM().fit(survey, text_column="answer")
+        """
+        self.model_ = type(self)._engine(X, reading, **self.get_params(deep=False)).model_
         return self
 
     def transform(self, X: Any, **reading: Unpack[Reading]) -> Floats:
+        """Texts × topics: `proportions` for all the topics.
+
+        X: The texts, or a corpus's path.
+
+        >>> model.transform(["The wifi kept dropping"]).shape
+        (1, 16)
+        """
         # scikit-learn's `set_output` reaches only the methods that an estimator's own class defines.
         return self.proportions(X, **reading)
 
     def fit_transform(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Floats:
+        """`fit` and then `transform`, reading the texts only once.
+
+        X, y: As for `fit`.
+
+        >>> shares = boxwood.BoxTM().fit_transform(survey)
+        """
         with self._opened(X, reading) as corpus:
             return self.fit(corpus).proportions(corpus)
 
     def fit_predict(self, X: Any, y: Any = None, **reading: Unpack[Reading]) -> Any:
+        """`fit` and then `predict`, reading the texts only once.
+
+        X, y: As for `fit`.
+
+        >>> paths = boxwood.BoxTM().fit_predict(survey)
+        """
         with self._opened(X, reading) as corpus:
             return self.fit(corpus).predict(corpus)
 
-    def _settings(self, kind: type[S]) -> S:
-        """One of the library's records of settings, filled from the parameters of the same names."""
-        seed = self.random_state
-        if not isinstance(seed, int | np.integer):
-            seed = check_random_state(seed).randint(2**31)
-        given = self.get_params(deep=False) | {"seed": seed}
-        if isinstance(stop_words := given["stop_words"], str) or stop_words is None:
-            # For scikit-learn "english" is the language's own list, which is always left out here.
-            given["stop_words"] = (
-                () if stop_words in (None, "english") else stop_words.replace(",", " ").split()
-            )
-        names = [field.name for field in fields(kind) if field.name in given]  # type: ignore[arg-type]
-        return kind(**{name: _plain(given[name]) for name in names})
+    def _store(self, /, **parameters: Any) -> None:
+        """Keep each argument of `__init__` as it was given, as scikit-learn asks."""
+        for name in self._get_param_names():
+            setattr(self, name, parameters[name])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
-
-
-def _plain(value: Any) -> Any:
-    """As a model file can hold it: a search over parameters passes NumPy's numbers, and users any collection."""
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return tuple(map(_plain, value))
-    return value.__fspath__() if hasattr(value, "__fspath__") else value
 
 
 class BoxTM(_Estimator):
@@ -94,9 +88,11 @@ class BoxTM(_Estimator):
     encoder: "auto", None, or the name or folder of a sentence-transformers model.
     device, n_jobs, random_state: Where to train, on how many threads, and from which seed.
 
-    >>> model = BoxTM(ignore_by="company").fit("complaints.csv")
-    >>> model.taxonomy_
+    >>> model = boxwood.BoxTM(ignore_by="hotel").fit(boxwood.demo_survey())
+    >>> sizes = {topic.path: topic.size for topic in model.taxonomy_}
     """
+
+    _engine = fitting.discover
 
     def __init__(
         self,
@@ -126,13 +122,9 @@ class BoxTM(_Estimator):
     ) -> None:
         self._store(**locals())
 
-    def _learn(self, corpus: Corpus) -> Model:
-        settings, text = self._settings(boxtm.Settings), self._settings(TextSettings)
-        return boxtm.discover(corpus, settings, text, _plain(self.encoder))
-
 
 class JoSH(_Estimator):
-    """File texts in your own tree of categories, from their names and any labels, and find each one's terms.
+    """File texts in your own tree of topics, from their names and any labels, and find each one's terms.
 
     tree: A dict, a list, a data frame or a file's path. By default that of `start`, or else of `examples`.
     start: The model whose tree you edited. What you left alone keeps its texts.
@@ -140,7 +132,7 @@ class JoSH(_Estimator):
     recipe: "default", or "paper" for JoSH as published.
     dimensions, window, epochs: Those of the sphere's training. By default the recipe and the corpus choose.
     negatives, margin, learning_rate, subsampling: The text objective's, with the paper's defaults.
-    intra_margin: The cosine to which the tree objective draws a category's terms.
+    intra_margin: The cosine to which the tree objective draws a topic's terms.
     tree_weight: The tree objective's step against the text's: 1 in the paper's recipe, and otherwise 0.
     rounds: Rounds of self-training.
     word_vectors: A file in word2vec's text format to start from.
@@ -150,18 +142,19 @@ class JoSH(_Estimator):
     device: Where such a model encodes, such as "cuda".
     n_jobs, random_state: Threads, by default one for each core; and the seed.
 
-    >>> model = boxwood.JoSH({"billing": ["refund", "invoice"], "delivery": []}).fit("tickets.csv")
+    >>> model = boxwood.JoSH({"room": ["bed", "noise"], "breakfast": []}).fit(boxwood.demo_survey())
+    >>> model.predict(["Breakfast was cold"])[0]
+    'breakfast'
     """
 
-    tree: Any
-    start: "TopicModel | Location | None"
-    examples: Any
+    _engine = fitting.mine
+    start: TopicModel | Location | None
 
     def __init__(
         self,
         tree: Any = None,
         *,
-        start: "TopicModel | Location | None" = None,
+        start: TopicModel | Location | None = None,
         examples: Any = None,
         recipe: str = "default",
         dimensions: int | None = None,
@@ -186,18 +179,6 @@ class JoSH(_Estimator):
         random_state: Any = 0,
     ) -> None:
         self._store(**locals())
-
-    def _learn(self, corpus: Corpus) -> Model:
-        start = self.start if self.start is None or isinstance(self.start, TopicModel) else load(self.start)
-        return josh.mine(
-            corpus,
-            None if self.tree is None else read_tree(self.tree),
-            self._settings(josh.Settings),
-            self._settings(TextSettings),
-            _plain(self.encoder),
-            self.examples,
-            None if start is None else start.model_,
-        )
 
     def __sklearn_clone__(self) -> Self:
         # A clone of `start` would no longer be fitted.

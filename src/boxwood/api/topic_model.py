@@ -1,10 +1,11 @@
-"""A fitted model of either engine, as Python users hold it. It does not import scikit-learn."""
+"""A fitted model of either engine, as Python users hold it. Each method opens its texts and makes one call.
 
-import os
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+It does not import scikit-learn, and what only some methods need is imported when they are called.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
-from functools import partial
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
@@ -12,23 +13,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from boxwood import analysis, revision
-from boxwood.api.reading import Reading, opened
-from boxwood.arrays import Bools, Floats, Ints
-from boxwood.corpus import Batch, Corpus, write_batches
+from boxwood.api.reading import Reading, check_not_over_inputs, opened
+from boxwood.arrays import Floats
+from boxwood.corpus import Corpus, write_batches
 from boxwood.errors import BoxwoodError
-from boxwood.files import Location, check_output
+from boxwood.files import Location
 from boxwood.model import Boxes, Model, Sphere, load_model, save_model
 from boxwood.model.examples import Examples
 from boxwood.model.label_cells import NO_TOPIC
 from boxwood.progress import log
-from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.taxonomy import Key, Taxonomy, Topic
 
 if TYPE_CHECKING:
     from boxwood.analysis.findings import Findings
     from boxwood.report import Page
-
-Key = int | str
-"""A topic's id, its path, or a name that no other topic has."""
 
 
 class TopicModel:
@@ -40,18 +38,28 @@ class TopicModel:
     **reading: Which texts to take: `text_column`, `where`, `sheet`, `header`, `encoding`, `date_order` and
         `decimal`, as on the command line; `vocabulary`, for a matrix of counts; your own `embeddings`; or a Dask
         `client`.
-    topic: An id, a path such as "billing/refunds", or a name that only one topic has.
+    topic: A `Topic`, its id, a path such as "food/dinner", or a name that only one topic has.
     multi: Give each text all of its topics, or none, in place of the best one.
     examples: Your own labels: a column's name, a review file or its data frame, or a list of those.
 
+    The examples of the methods go on from this one:
+
+    >>> survey = boxwood.demo_survey(600)
+    >>> tree = {"room": ["cleanliness", "noise", "bed", "temperature"], "food": ["breakfast", "dinner"]}
+    >>> tree |= {"service": ["staff", "check-in"], "facilities": ["wifi", "parking", "gym"], "price": []}
+    >>> boxwood.JoSH(tree).fit(survey).save("survey.boxwood")
     >>> model = boxwood.load("survey.boxwood")
-    >>> model.count("answers.csv", multi=True, audit="audit.xlsx")
     """
 
     model_: Model
     n_jobs: int | None = None
+    _container = "default"
+    new_rows_: int
+    """After `update`, the rows that it learned from."""
+    repeated_rows_: int
+    """After `update`, the rows that it left out, as they had been counted already."""
     poorly_fitted_: float
-    """After `update`, the share of its texts that fitted poorly."""
+    """After `update`, the share of the new texts that fitted poorly."""
 
     def __init__(self, model: Model, n_jobs: int | None = None) -> None:
         self.model_, self.n_jobs = model, n_jobs
@@ -66,26 +74,22 @@ class TopicModel:
 
         texts: The texts, or a corpus's path. Put a single text in a list.
 
-        >>> model.predict(["I was charged twice"])
-        array(['billing/refunds'], dtype=object)
+        >>> model.predict(["The wifi kept dropping"])
+        array(['facilities/wifi'], dtype=object)
         """
         with self._opened(texts, reading) as corpus:
-            ids = list(corpus.map(partial(_first_ids, analysis.Predictor(self._model)), "Classifying"))
-        return self._model.paths[np.concatenate(ids)]
+            return analysis.paths(self._model, corpus)
 
     def proportions(self, texts: Any, level: int | None = None, **reading: Unpack[Reading]) -> Floats:
         """Texts × topics: probabilities, in which a parent's includes its children's.
 
         level: Only the columns for `taxonomy_.at_level(level)`. By default all, in the order of `taxonomy_`.
 
-        >>> model.proportions(texts, level=1).mean(axis=0)
+        >>> model.proportions(survey, level=1).shape
+        (600, 5)
         """
-        tree = self.taxonomy_
-        if level is not None and not 1 <= level <= tree.depth:
-            raise BoxwoodError(f"This tree has the levels 1 to {tree.depth}, not {level}.")
-        wanted = np.isin(tree.ids, [topic.id for topic in (tree.at_level(level) if level else tree)])
         with self._opened(texts, reading) as corpus:
-            return np.concatenate(list(corpus.map(partial(_shares, self._model, wanted), "Classifying")))
+            return analysis.proportions(self._model, corpus, level)
 
     def classify(
         self,
@@ -110,9 +114,9 @@ class TopicModel:
         examples: Labels to keep, besides those that the model was taught.
         prefix: Goes before the names of the added columns.
 
-        >>> model.classify("answers.csv", "coded.xlsx", multi=True, wide=True)
+        >>> model.classify(survey, "coded.xlsx", multi=True, wide=True)
         """
-        _check_output(output, texts, examples, folder=True)
+        check_not_over_inputs(output, texts, examples, folder=True)
         with self._opened(texts, reading) as corpus:
             label = analysis.Labeller(
                 self._model,
@@ -149,14 +153,14 @@ class TopicModel:
         examples: Labels that you have already, whose texts are left out like those that the model was taught.
         prefix: Goes before the names of the added columns.
 
-        >>> model.review("answers.csv", 100, "review.xlsx", multi=True)
+        >>> rows = model.review(survey, 100, "review.xlsx", multi=True)
         """
         from boxwood.analysis.review import for_review
 
-        _check_output(output, texts, examples)
+        _check_at_least(1, "n", n)
+        check_not_over_inputs(output, texts, examples)
         with self._opened(texts, reading) as corpus:
-            given = self._examples(examples, corpus).over(self._model.labels)
-            rows = for_review(self._model, corpus, n, given, prefix, multi)
+            rows = for_review(self._model, corpus, n, self._examples(examples, corpus), prefix, multi)
         return self._to_fill_in(rows, output, "--examples")
 
     def audit(
@@ -176,9 +180,9 @@ class TopicModel:
         examples: Labels that you have already, whose texts are left out like those that the model was taught.
         random_state: The seed of the draw.
 
-        >>> model.audit("answers.csv", 300, "audit.xlsx")
+        >>> rows = model.audit(survey, 300, "audit.xlsx")
         """
-        _check_output(output, texts, examples)
+        check_not_over_inputs(output, texts, examples)
         with self._opened(texts, reading) as corpus:
             rows = analysis.draw_audit(self._model, corpus, n, random_state, self._examples(examples, corpus))
         return self._to_fill_in(rows, output, "--audit of count or evaluate")
@@ -198,8 +202,9 @@ class TopicModel:
         audit: A filled audit, as a file or a data frame. Only the figures for its texts are then given.
         multi: Compare all of each text's topics with all of its labels.
 
-        >>> figures = model.evaluate("answers.csv", audit="audit.xlsx")
-        >>> figures["accuracy"], figures["accuracy_low"], figures["accuracy_high"]
+        >>> figures = model.evaluate(survey, "key", multi=True)
+        >>> figures["accuracy_low"] < figures["accuracy"] < figures["accuracy_high"]
+        True
         """
         from boxwood.evaluation import evaluate
 
@@ -234,9 +239,10 @@ class TopicModel:
         audit: A filled audit, as a file or a data frame. It adds the `corrected_share`, without the model's
             errors, and its 95% interval from `low` to `high`.
 
-        >>> model.count("answers.csv", by="region", multi=True, audit="audit.xlsx")
+        >>> model.count(survey, by="hotel", multi=True).columns
+        ['hotel', 'topic_id', 'path', 'level', 'texts', 'share']
         """
-        breakdown = analysis.Breakdown(_listed(by), every, date_column, weight, mean)
+        breakdown = analysis.Breakdown(_columns(by), every, date_column, weight, mean)
         with self._opened(texts, reading) as corpus:
             table = analysis.count(
                 self._model, corpus, breakdown, multi=multi, examples=examples, audit=audit
@@ -253,8 +259,11 @@ class TopicModel:
         query: The words.
         limit: The most topics to give.
 
-        >>> topic, score = model.find("money back")[0]
+        >>> topic, score = model.find("dinner")[0]
+        >>> topic.path
+        'food/dinner'
         """
+        _check_at_least(1, "limit", limit)
         return analysis.find(self._model, query, limit)
 
     def excerpts(
@@ -274,8 +283,9 @@ class TopicModel:
         multi: Include the texts that have it as a further topic.
         random_state: The seed of the random ones.
 
-        >>> model.excerpts("refunds", "answers.csv")["typical"][0].text
+        >>> texts = [excerpt.text for excerpt in model.excerpts("noise", survey)["typical"]]
         """
+        _check_at_least(1, "n", n)
         id = self.taxonomy_[topic].id
         with self._opened(texts, reading) as corpus:
             found = analysis.summarise(
@@ -305,12 +315,12 @@ class TopicModel:
         multi, examples, audit: As for `count`.
         passages: Each topic's quotation is chosen from this many typical texts. 0 leaves quotations out.
 
-        >>> found = model.findings("answers.csv", by="region", mean="rating")
-        >>> found.drivers.drop_nulls("finding")
+        >>> found = model.findings(survey, by="hotel", mean="rating")
+        >>> drivers = found.drivers.drop_nulls("finding")
         """
         from boxwood.analysis.findings import Questions, findings
 
-        asked = Questions(by, every, date_column, mean, multi, examples, audit)
+        asked = Questions(_columns(by), every, date_column, mean, multi, examples, audit)
         with self._opened(texts, reading) as corpus:
             return findings(self._model, corpus, asked, passages)
 
@@ -335,12 +345,12 @@ class TopicModel:
         passages: How many of each topic's texts the page holds.
         title: The page's heading.
 
-        >>> model.report("answers.csv", by="region", mean="rating").save("report.html")
+        >>> model.report(survey, by="hotel", mean="rating").save("report.html")
         """
         from boxwood.analysis.findings import Questions
         from boxwood.report import report
 
-        asked = Questions(by, every, date_column, mean, multi, examples, audit)
+        asked = Questions(_columns(by), every, date_column, mean, multi, examples, audit)
         with self._opened_if_given(texts, reading) as corpus:
             return report(self._model, corpus, asked, texts=passages, title=title)
 
@@ -374,7 +384,9 @@ class TopicModel:
         topic: An id, a path or a name.
         name: The new name.
 
-        >>> model = model.rename("refunds", "money back")
+        >>> model = model.rename("wifi", "internet")
+        >>> model.taxonomy_["internet"].path
+        'facilities/internet'
         """
         return self._with(revision.rename(self._model, topic, name))
 
@@ -384,7 +396,9 @@ class TopicModel:
         topic: An id, a path or a name.
         parent: Its new parent, or `None` for the top level.
 
-        >>> model = model.move("refunds", "billing")
+        >>> model = model.move("wifi", "room")
+        >>> model.taxonomy_["wifi"].path
+        'room/wifi'
         """
         return self._with(revision.move(self._model, topic, parent))
 
@@ -394,7 +408,7 @@ class TopicModel:
         topics: The first takes the texts and the children of the others.
         name: A new name for it.
 
-        >>> model = model.merge("refunds", "returns", name="money back")
+        >>> model = model.merge("breakfast", "dinner", name="meals")
         """
         return self._with(revision.merge(self._model, topics, name))
 
@@ -403,7 +417,7 @@ class TopicModel:
 
         topics: Ids, paths or names.
 
-        >>> model = model.remove("other")
+        >>> model = model.remove("gym")
         """
         return self._with(revision.remove(self._model, topics))
 
@@ -412,7 +426,7 @@ class TopicModel:
 
         topics: Ids, paths or names.
 
-        >>> model = model.ignore("greetings")
+        >>> model = model.ignore("gym", "parking")
         """
         return self._with(revision.ignore(self._model, topics))
 
@@ -421,7 +435,7 @@ class TopicModel:
 
         texts: The whole corpus.
 
-        >>> model = model.remove("other").recount("answers.csv")
+        >>> model = model.remove("gym").recount(survey)
         """
         with self._opened(texts, reading) as corpus:
             return self._with(revision.recount(self._model, corpus))
@@ -432,7 +446,7 @@ class TopicModel:
         texts: Any,
         *,
         under: Key | None = None,
-        seeds: Sequence[str] = (),
+        seeds: Sequence[str] | str = (),
         random_state: int = 0,
         **reading: Unpack[Reading],
     ) -> Self:
@@ -440,10 +454,10 @@ class TopicModel:
 
         name: Its name.
         under: Its parent. By default it is at the top level.
-        seeds: Words and phrases that mark its texts.
+        seeds: Words and phrases that mark its texts, as a list or with commas between.
         random_state: The seed of the training.
 
-        >>> model = model.add("parking", "answers.csv", seeds=["car park"])
+        >>> model = model.add("bathroom", survey, under="room", seeds=["shower", "sink"])
         """
         with self._opened(texts, reading) as corpus:
             return self._with(revision.add(self._model, corpus, name, seeds, under, random_state))
@@ -451,7 +465,7 @@ class TopicModel:
     def reseed(
         self,
         topic: Key,
-        seeds: Sequence[str],
+        seeds: Sequence[str] | str,
         texts: Any,
         *,
         random_state: int = 0,
@@ -460,10 +474,11 @@ class TopicModel:
         """Replace a topic's seeds, and learn it again. The other topics only gain or lose its texts.
 
         topic: An id, a path or a name.
-        seeds: Words and phrases that mark its texts. One after a minus rules a text out.
+        seeds: Words and phrases that mark its texts, as a list or with commas between.
+            One after a minus rules a text out.
         random_state: The seed of the training.
 
-        >>> model = model.reseed("parking", ["car park", "permit"], "answers.csv")
+        >>> model = model.reseed("parking", ["car park", "garage"], survey)
         """
         with self._opened(texts, reading) as corpus:
             return self._with(revision.reseed(self._model, corpus, topic, seeds, random_state))
@@ -483,7 +498,9 @@ class TopicModel:
         into: How many children. By default the texts decide.
         random_state: The seed of the clustering.
 
-        >>> model = model.split("billing", "answers.csv", into=3)
+        >>> model = model.split("breakfast", survey, into=3)
+        >>> len(model.taxonomy_.children("breakfast"))
+        3
         """
         with self._opened(texts, reading) as corpus:
             return self._with(revision.split(self._model, corpus, topic, into, random_state))
@@ -496,7 +513,7 @@ class TopicModel:
         topics: Add this many, however weak. By default only clear ones are added.
         random_state: The seed of the clustering.
 
-        >>> model = model.grow("answers.csv")
+        >>> model = model.grow(survey)
         """
         with self._opened(texts, reading) as corpus:
             return self._with(revision.grow(self._model, corpus, topics, random_state))
@@ -507,11 +524,14 @@ class TopicModel:
         texts: The new batch.
         random_state: The seed of the training.
 
-        >>> model.update("march.csv").poorly_fitted_
+        >>> model = model.update(["The sauna was closed for the whole of our stay"])
+        >>> model.new_rows_
+        1
         """
         with self._opened(texts, reading) as corpus:
             done = revision.update(self._model, corpus, random_state)
         updated = self._with(done.model)
+        updated.new_rows_, updated.repeated_rows_ = done.rows, done.repeated
         updated.poorly_fitted_ = done.poorly_fitted
         return updated
 
@@ -536,10 +556,8 @@ class TopicModel:
         """
         from boxwood.naming import name_topics
 
-        with self._opened_if_given(send_texts, reading) as corpus:
-            return self._asking(
-                partial(name_topics, self._model, url, llm, corpus, language=language, timeout=timeout)
-            )
+        with self._opened_if_given(send_texts, reading) as corpus, self._keeping_answers():
+            return self._with(name_topics(self._model, url, llm, corpus, language=language, timeout=timeout))
 
     def teach(
         self,
@@ -563,23 +581,23 @@ class TopicModel:
         examples: Your own labels, whose texts are learned from and not sent.
         timeout: The seconds to wait for each answer.
 
-        >>> model = model.teach("tickets.csv", "http://localhost:11434/v1", "llama3.2", answers="llm.csv")
+        >>> model = model.teach(survey, "http://localhost:11434/v1", "llama3.2", budget=20, answers="llm.csv")
         """
         from boxwood.teaching import teach
 
-        with self._opened(texts, reading) as corpus:
-            work = partial(teach, self._model, corpus, url, llm, budget=budget, answers=answers)
-            return self._asking(partial(work, multi=multi, examples=examples, timeout=timeout))
-
-    def _asking(self, work: Callable[[], Model]) -> Self:
-        from boxwood.chat import Unfinished
-
-        try:
-            return self._with(work())
-        except Unfinished as stopped:
-            stopped.partial = self._with(stopped.model)  # type: ignore[attr-defined]
-            stopped.add_note("The error's `partial` is the model with the answers so far.")
-            raise
+        with self._opened(texts, reading) as corpus, self._keeping_answers():
+            taught = teach(
+                self._model,
+                corpus,
+                url,
+                llm,
+                budget=budget,
+                answers=answers,
+                multi=multi,
+                examples=examples,
+                timeout=timeout,
+            )
+        return self._with(taught)
 
     # What was learned. Rows for topics are in the order of `taxonomy_`, and those for terms in that of `terms_`.
 
@@ -596,7 +614,7 @@ class TopicModel:
     @property
     def vocabulary_(self) -> dict[str, int]:
         """Each term's position in `terms_`."""
-        return {term: position for position, term in enumerate(self.terms_)}
+        return dict(self._model.tokenizer.vocabulary.ids)
 
     @property
     def loss_curve_(self) -> list[float]:
@@ -606,8 +624,8 @@ class TopicModel:
     @property
     def components_(self) -> Floats:
         """Topics × terms: the distribution of terms in the documents that each topic holds."""
-        held = (self._model.membership @ self._model.tally.terms).astype(np.float32).toarray()
-        return held / np.maximum(held.sum(axis=1, keepdims=True), 1)
+        counts = (self._model.membership @ self._model.tally.terms).astype(np.float32).toarray()
+        return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
     @property
     def affinity_(self) -> Floats:
@@ -616,7 +634,8 @@ class TopicModel:
             return self.topic_vectors_ @ self.term_vectors_.T
         from boxwood.boxtm.boxes import log_containment
 
-        return log_containment(*(np.moveaxis(b, 0, 2) for b in (self.topic_boxes_, self.term_boxes_)))[0]
+        scores, _ = log_containment(np.moveaxis(self.topic_boxes_, 0, 2), np.moveaxis(self.term_boxes_, 0, 2))
+        return scores
 
     @property
     def topic_boxes_(self) -> Floats:
@@ -645,7 +664,9 @@ class TopicModel:
 
         X, y: Ignored.
 
-        >>> make_pipeline(boxwood.load("survey.boxwood"), LogisticRegression()).fit(texts, churned)
+        >>> from sklearn.linear_model import Ridge
+        >>> from sklearn.pipeline import make_pipeline
+        >>> pipeline = make_pipeline(model, Ridge()).fit(survey["answer"], survey["rating"])
         """
         return self
 
@@ -654,13 +675,14 @@ class TopicModel:
 
         texts: The texts, or a corpus's path.
 
-        >>> model.transform(["I was charged twice"]).shape
+        >>> model.transform(["The wifi kept dropping"]).shape
+        (1, 16)
         """
         shares = self.proportions(texts, **reading)
-        if (container := vars(self).get("_container", "default")) == "default":
+        if self._container == "default":
             return shares
         table = pl.DataFrame(shares, list(self.get_feature_names_out()), orient="row")
-        if container == "polars":
+        if self._container == "polars":
             return table
         return table.to_pandas().set_axis(texts.index) if hasattr(texts, "iloc") else table.to_pandas()
 
@@ -669,7 +691,7 @@ class TopicModel:
 
         transform: "default" for an array, "pandas" or "polars".
 
-        >>> model.set_output(transform="polars").transform(texts)
+        >>> table = model.set_output(transform="polars").transform(survey)
         """
         if transform not in (None, "default", "pandas", "polars"):
             raise BoxwoodError(f"`transform` is 'default', 'pandas' or 'polars'; not {transform!r}.")
@@ -682,7 +704,8 @@ class TopicModel:
 
         input_features: Ignored.
 
-        >>> dict(zip(model.get_feature_names_out(), model.transform(texts)[0]))
+        >>> model.get_feature_names_out()[:2]
+        array(['room', 'room/cleanliness'], dtype=object)
         """
         return self._model.paths[self.taxonomy_.ids]
 
@@ -694,6 +717,8 @@ class TopicModel:
 
         inputs = InputTags(string=True, two_d_array=False)
         return Tags(None, TargetTags(required=False), TransformerTags(), input_tags=inputs)
+
+    # What the methods share
 
     @property
     def _model(self) -> Model:
@@ -709,7 +734,7 @@ class TopicModel:
         return revised
 
     def _opened(self, texts: Any, reading: Reading) -> AbstractContextManager[Corpus]:
-        return opened(texts, reading, None if self.n_jobs == -1 else self.n_jobs)
+        return opened(texts, reading, self.n_jobs)
 
     def _opened_if_given(self, texts: Any, reading: Reading) -> AbstractContextManager[Corpus | None]:
         return nullcontext() if texts is None else self._opened(texts, reading)
@@ -725,6 +750,18 @@ class TopicModel:
                 f"Then give the file to {option}."
             )
         return rows
+
+    @contextmanager
+    def _keeping_answers(self) -> Iterator[None]:
+        """If the work of a language model stops part of the way, the error carries what has been paid for."""
+        from boxwood.chat import Unfinished
+
+        try:
+            yield
+        except Unfinished as stopped:
+            stopped.partial = self._with(stopped.model)
+            stopped.add_note("The error's `partial` is the model with the answers so far.")
+            raise
 
     def _geometry(self, kind: type) -> Any:
         if not isinstance(self._model.geometry, kind):
@@ -743,20 +780,12 @@ def load(location: Location, n_jobs: int | None = None) -> TopicModel:
     return TopicModel(load_model(location), n_jobs)
 
 
-def _first_ids(predict: analysis.Predictor, batch: Batch) -> Ints:
-    return predict(batch).ids[:, 0]
+def _columns(names: Iterable[str] | str | None) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _shares(model: Model, topics: Bools, batch: Batch) -> Floats:
-    return model.proportions(model.features(batch))[:, topics]
-
-
-def _listed(names: Sequence[str] | str | None) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names or ())
-
-
-def _check_output(output: Location | None, texts: Any, examples: Any, folder: bool = False) -> None:
-    if output is not None:
-        sources = examples if isinstance(examples, list | tuple) else [examples]
-        paths = {one for one in (texts, *sources) if isinstance(one, str | os.PathLike)}
-        check_output(output, *paths, folder=folder)
+def _check_at_least(least: int, name: str, value: int) -> None:
+    if value < least:
+        raise BoxwoodError(f"`{name}` must be {least} or more, not {value}.")

@@ -26,6 +26,8 @@ class Unfinished(BoxwoodError):
     """The work stopped part of the way. `model` has the answers so far, and carries on from there."""
 
     model: "Model"
+    partial: Any
+    """The same model as a `TopicModel`, which the public API adds."""
 
 
 class Asker:

@@ -6,12 +6,11 @@ from typer import Option
 
 import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.count import Examples, Multi
-from boxwood.cli.terminal import running
 from boxwood.errors import BoxwoodError
+from boxwood.files import check_output
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def classify(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
@@ -19,12 +18,12 @@ def classify(
     min_confidence: Annotated[
         float, Option(metavar="0..1", help="Give a text no topic whose confidence is lower.")
     ] = 0,
-    multi: Multi = False,
+    multi: shared.Multi = False,
     wide: Annotated[bool, Option("--wide", help="Add a 0/1 column for each topic.")] = False,
     explain: Annotated[
         bool, Option("--explain", help="Add the deciding terms and, with --multi, each topic's passage.")
     ] = False,
-    examples: Examples = None,
+    examples: shared.Examples = None,
     review: Annotated[
         int | None, Option(min=1, metavar="N", help="Write only the N texts that are most worth a label.")
     ] = None,
@@ -34,9 +33,6 @@ def classify(
     ] = None,
     prefix: Annotated[str, Option(help="Put this before the names of the added columns.")] = "",
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
     **reading: Any,
 ) -> None:
     """File each text in a model's tree, or choose texts for you to label."""
@@ -45,24 +41,22 @@ def classify(
     if (review or audit) and (min_confidence or wide or explain):
         option = "--review" if review else "--audit"
         raise BoxwoodError(f"{option} goes without --min-confidence, --wide and --explain. Omit them.")
-    with running(threads, quiet, cluster):
-        from boxwood.files import check_output
 
-        check_output(output, model, folder=True)
-        fitted = boxwood.load(model)
-        if audit:
-            fitted.audit(corpus, audit, output, examples=examples, random_state=seed, **reading)
-        elif review:
-            fitted.review(corpus, review, output, multi=multi, examples=examples, prefix=prefix, **reading)
-        else:
-            fitted.classify(
-                corpus,
-                output,
-                min_confidence=min_confidence,
-                multi=multi,
-                wide=wide,
-                explain=explain,
-                examples=examples,
-                prefix=prefix,
-                **reading,
-            )
+    check_output(output, model, folder=True)
+    fitted = boxwood.load(model)
+    if audit:
+        fitted.audit(corpus, audit, output, examples=examples, random_state=seed, **reading)
+    elif review:
+        fitted.review(corpus, review, output, multi=multi, examples=examples, prefix=prefix, **reading)
+    else:
+        fitted.classify(
+            corpus,
+            output,
+            min_confidence=min_confidence,
+            multi=multi,
+            wide=wide,
+            explain=explain,
+            examples=examples,
+            prefix=prefix,
+            **reading,
+        )

@@ -7,8 +7,8 @@ from typer import Option
 import boxwood
 from boxwood.cli import options as shared
 from boxwood.cli.evaluate import accuracy_lines
-from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
+from boxwood.files import check_output
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,6 +21,7 @@ QUERIES = (
 REVIEWED, AUDITED = 200, 300
 
 
+@shared.runs_here
 def demo(
     output: Annotated[
         str | None, Option("--output", "-o", metavar="MODEL", help="Also save the discovered model.")
@@ -32,41 +33,37 @@ def demo(
         str | None, Option(metavar="FILE", help="Only save the tutorial's made-up survey of hotel guests.")
     ] = None,
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    quiet: shared.Quiet = False,
 ) -> None:
     """Discover, mine, label, audit and count the docstrings of Python, SciPy and scikit-learn."""
-    with running(threads, quiet):
-        from boxwood.api.demo import TREE, labelled_texts
-        from boxwood.corpus import write_table
-        from boxwood.files import check_output
+    from boxwood.api.demo import TREE, labelled_texts
+    from boxwood.corpus import write_table
 
-        for location in filter(None, (output, texts, survey)):
-            check_output(location)
-        if survey:
-            write_table([boxwood.demo_survey()], survey)
-            return
-        table = labelled_texts()
-        if texts:
-            write_table([table.select("text")], texts)
+    for location in filter(None, (output, texts, survey)):
+        check_output(location)
+    if survey:
+        write_table([boxwood.demo_survey()], survey)
+        return
+    table = labelled_texts()
+    if texts:
+        write_table([table.select("text")], texts)
 
-        print(f"1. boxwood discover: the topics of {table.height:,} docstrings\n", flush=True)
-        discovered = boxwood.BoxTM(random_state=seed).fit(table["text"])
-        print_tree(discovered.taxonomy_)
-        if output:
-            discovered.save(output)
+    print(f"1. boxwood discover: the topics of {table.height:,} docstrings\n", flush=True)
+    discovered = boxwood.BoxTM(random_state=seed).fit(table["text"])
+    print_tree(discovered.taxonomy_)
+    if output:
+        discovered.save(output)
 
-        table = table.drop_nulls()
-        print(f"\n2. boxwood mine: {table.height:,} of them, in a tree of our own names\n", flush=True)
-        mined = boxwood.JoSH(TREE, random_state=seed).fit(table["text"])
-        print_tree(mined.taxonomy_)
+    table = table.drop_nulls()
+    print(f"\n2. boxwood mine: {table.height:,} of them, in a tree of our own names\n", flush=True)
+    mined = boxwood.JoSH(TREE, random_state=seed).fit(table["text"])
+    print_tree(mined.taxonomy_)
 
-        print("\n3. boxwood classify: new texts, in each tree\n")
-        for query, found, named in zip(
-            QUERIES, discovered.predict(QUERIES), mined.predict(QUERIES), strict=True
-        ):
-            print(f"{query}\n  discovered  {found}\n  mined       {named}")
-        _label_and_audit(mined, table, seed)
+    print("\n3. boxwood classify: new texts, in each tree\n")
+    for query in QUERIES:
+        print(query)
+        print(f"  discovered  {discovered.predict([query])[0]}")
+        print(f"  mined       {mined.predict([query])[0]}")
+    _label_and_audit(mined, table, seed)
     print("\nNow try your own: boxwood discover texts.csv -o topics.boxwood")
 
 

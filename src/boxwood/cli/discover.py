@@ -5,12 +5,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from boxwood.cli import options as shared
-from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
-from boxwood.errors import BoxwoodError
+from boxwood.files import check_output
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def discover(
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
@@ -32,43 +31,29 @@ def discover(
     tokenized: shared.Tokenized = False,
     encoder: shared.EncoderName = "auto",
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
     device: shared.Device = "cpu",
-    quiet: shared.Quiet = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
     """Find a tree of topics in a corpus."""
-    with running(threads, quiet, cluster):
-        from boxwood import boxtm
-        from boxwood.corpus import open_corpus
-        from boxwood.files import check_output
-        from boxwood.model import save_model
+    from boxwood.api import fitting
 
-        check_output(output, corpus)
-        settings = boxtm.Settings(
-            leaves=leaves,
-            depth=depth,
-            levels=_sizes(levels),
-            ignore_by=ignore_by,
-            recipe=recipe,
-            steps=steps,
-            seed=seed,
-            device=device,
-        )
-        texts = open_corpus(corpus, **reading)
-        model = boxtm.discover(
-            texts, settings, shared.text_settings(language, stop_words, tokenized), encoder
-        )
-        save_model(model, output)
-    print_tree(model.taxonomy, json)
-
-
-def _sizes(levels: str | None) -> tuple[int, ...] | None:
-    try:
-        return None if levels is None else tuple(int(size) for size in levels.split(","))
-    except ValueError:
-        raise BoxwoodError(
-            f"--levels takes numbers from the top level down, as in 7,18,50, not {levels!r}."
-        ) from None
+    check_output(output, corpus, *shared.word_files(stop_words))
+    model = fitting.discover(
+        corpus,
+        reading,
+        leaves=leaves,
+        depth=depth,
+        levels=levels,
+        ignore_by=ignore_by,
+        recipe=recipe,
+        steps=steps,
+        language=language,
+        stop_words=shared.words_in(stop_words),
+        tokenized=tokenized,
+        encoder=encoder,
+        device=device,
+        random_state=seed,
+    )
+    model.save(output)
+    print_tree(model.taxonomy_, json)

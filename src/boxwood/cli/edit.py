@@ -1,32 +1,43 @@
 """`boxwood edit`."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
+import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
 from boxwood.errors import BoxwoodError, did_you_mean
+from boxwood.files import check_output
+from boxwood.taxonomy import Taxonomy
 
-if TYPE_CHECKING:
-    from boxwood.taxonomy import Taxonomy
+
+class Form(NamedTuple):
+    """How an edit is written, and the least and the most words that follow its name."""
+
+    usage: str
+    least: int
+    most: int | None
+
+    @property
+    def learns(self) -> bool:
+        return "--corpus" in self.usage
+
 
 FORMS = {
-    "rename": ("TOPIC NAME", 2, 2),
-    "move": ("TOPIC PARENT", 2, 2),
-    "merge": ("TOPIC OTHER... [--name NAME]", 2, None),
-    "remove": ("TOPIC...", 1, None),
-    "ignore": ("TOPIC...", 1, None),
-    "add": ("NAME --corpus CORPUS [--under PARENT] [--seeds WORDS]", 1, 1),
-    "seeds": ("TOPIC WORDS --corpus CORPUS", 2, None),
-    "split": ("TOPIC --corpus CORPUS [--into N]", 1, 1),
+    "rename": Form("TOPIC NAME", 2, 2),
+    "move": Form("TOPIC PARENT", 2, 2),
+    "merge": Form("TOPIC OTHER... [--name NAME]", 2, None),
+    "remove": Form("TOPIC...", 1, None),
+    "ignore": Form("TOPIC...", 1, None),
+    "add": Form("NAME --corpus CORPUS [--under PARENT] [--seeds WORDS]", 1, 1),
+    "seeds": Form("TOPIC WORDS --corpus CORPUS", 2, None),
+    "split": Form("TOPIC --corpus CORPUS [--into N]", 1, 1),
 }
-"""How each edit is written, and the least and the most words that follow it."""
 TOP = "/"
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def edit(
     model: shared.ModelPath,
     action: Annotated[str, Argument(metavar="EDIT", help=f"One of {', '.join(FORMS)}.")],
@@ -42,9 +53,6 @@ def edit(
     seeds: Annotated[list[str] | None, Option(metavar="WORDS", help="add: words it uses, as a,b,c.")] = None,
     into: Annotated[int | None, Option(metavar="N", help="split: how many children to make.")] = None,
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
@@ -61,53 +69,50 @@ def edit(
     split TOPIC            needs --corpus
     """
     _check(action, words, corpus, {"--name": name, "--under": under, "--seeds": seeds, "--into": into})
-    with running(threads, quiet, cluster):
-        from boxwood import revision
-        from boxwood.corpus import open_corpus
-        from boxwood.files import check_output
-        from boxwood.model import load_model, save_model
-
-        check_output(output, model, corpus)
-        before = load_model(model)
-        texts = open_corpus(corpus, **reading) if corpus else None
-        if action == "add" and texts:
-            parent, new = _placed(before.taxonomy, words[0], under)
-            after = revision.add(before, texts, new, ",".join(seeds or []).split(","), parent, seed)
-        elif action == "seeds" and texts:
-            after = revision.reseed(before, texts, words[0], ",".join(words[1:]).split(","), seed)
-        elif action == "split" and texts:
-            after = revision.split(before, texts, words[0], into, seed)
-        else:
-            match action:
-                case "rename":
-                    after = revision.rename(before, *words)
-                case "move":
-                    after = revision.move(before, words[0], None if words[1] == TOP else words[1])
-                case "merge":
-                    after = revision.merge(before, words, name)
-                case _:
-                    after = (revision.remove if action == "remove" else revision.ignore)(before, words)
-            after = revision.recount(after, texts) if texts else after
-        save_model(after, output)
-    print_tree(after.taxonomy, json)
+    check_output(output, model, corpus)
+    before, topic, others = boxwood.load(model), words[0], words[1:]
+    match action:
+        case "rename":
+            after = before.rename(topic, others[0])
+        case "move":
+            after = before.move(topic, None if others[0] == TOP else others[0])
+        case "merge":
+            after = before.merge(*words, name=name)
+        case "remove":
+            after = before.remove(*words)
+        case "ignore":
+            after = before.ignore(*words)
+        case "add":
+            parent, new = _parent_and_name(before.taxonomy_, topic, under)
+            after = before.add(
+                new, corpus, under=parent, seeds=",".join(seeds or []), random_state=seed, **reading
+            )
+        case "seeds":
+            after = before.reseed(topic, ",".join(others), corpus, random_state=seed, **reading)
+        case "split":
+            after = before.split(topic, corpus, into=into, random_state=seed, **reading)
+    if corpus and not FORMS[action].learns:
+        after = after.recount(corpus, **reading)
+    after.save(output)
+    print_tree(after.taxonomy_, json)
 
 
 def _check(action: str, words: list[str], corpus: str | None, options: dict[str, object]) -> None:
     if action not in FORMS:
         near = did_you_mean(action, FORMS) or f" They are: {', '.join(FORMS)}."
         raise BoxwoodError(f"There is no edit called {action!r}.{near}")
-    form, least, most = FORMS[action]
-    usage = f"Write: boxwood edit MODEL -o MODEL2 {action} {form}"
-    if not least <= len(words) <= (most or len(words)):
+    form = FORMS[action]
+    usage = f"Write: boxwood edit MODEL -o MODEL2 {action} {form.usage}"
+    if not form.least <= len(words) <= (form.most or len(words)):
         raise BoxwoodError(f"{usage}, with quotes around a name that has spaces.")
-    if "--corpus" in form and not corpus:
+    if form.learns and not corpus:
         raise BoxwoodError(f"{action} learns from the texts. {usage}")
     for option, given in options.items():
-        if given is not None and option not in form:
+        if given is not None and option not in form.usage:
             raise BoxwoodError(f"{option} does not go with {action}. {usage}")
 
 
-def _placed(taxonomy: "Taxonomy", name: str, under: str | None) -> tuple[str | None, str]:
+def _parent_and_name(taxonomy: Taxonomy, name: str, under: str | None) -> tuple[str | None, str]:
     """The new topic's parent and name. A path such as science/medicine gives both, but AI/ML is a name."""
     path, _, last = name.rpartition("/")
     if under is None and path in taxonomy:

@@ -7,8 +7,7 @@ from typer import Option
 
 import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.count import AuditFile, Multi
-from boxwood.cli.terminal import PRINTABLE, running
+from boxwood.errors import PRINTABLE
 
 BY_LEVEL = {
     "Coherence (NPMI)": ("coherence", "coherence"),
@@ -31,24 +30,20 @@ OVERALL = {
 }
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def evaluate(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
     label_column: Annotated[
         str | None, Option(metavar="NAME", help="A column of true labels, to compare the topics with.")
     ] = None,
-    audit: AuditFile = None,
-    multi: Multi = False,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
+    audit: shared.AuditFile = None,
+    multi: shared.Multi = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
     """Measure a model's topics on a corpus, or its accuracy against your labels."""
-    with running(threads, quiet, cluster):
-        figures = boxwood.load(model).evaluate(corpus, label_column, audit=audit, multi=multi, **reading)
+    figures = boxwood.load(model).evaluate(corpus, label_column, audit=audit, multi=multi, **reading)
     if json:
         print(dumps(figures, indent=2))
         return
@@ -64,10 +59,13 @@ def evaluate(
 
 
 def _cells(*cells: object) -> str:
-    shown = (
-        "-" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells
-    )
-    return "".join(f"{cell:>10}" for cell in shown)
+    return "".join(f"{_shown(cell):>10}" for cell in cells)
+
+
+def _shown(cell: object) -> str:
+    if cell is None:
+        return "-"
+    return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
 
 
 def _tree_lines(figures: dict[str, Any]) -> list[str]:
@@ -79,7 +77,10 @@ def _tree_lines(figures: dict[str, Any]) -> list[str]:
     for heading, (overall, key) in BY_LEVEL.items():
         if overall in figures:
             rows[heading] = [figures[overall], *(level[key] for level in levels)]
-    rows["Hierarchical coherence"][1] = None
+    if len(levels) > 1:
+        rows["Hierarchical coherence"][1] = None  # The top level has no parents.
+    else:
+        del rows["Hierarchical coherence"]
     rows |= {heading: [figures[key]] for heading, key in OVERALL.items() if key in figures}
     return [f"{heading:<23}{_cells(*cells)}" for heading, cells in rows.items()]
 
@@ -110,22 +111,23 @@ def _confusion_lines(confusions: list[dict[str, Any]]) -> list[str]:
     lines = ["Commonest confusions"] if confusions else []
     for mistake in confusions:
         label, path = mistake["label"], mistake["path"]
-        what = (
-            f"{label} filed in {path}"
-            if label and path
-            else f"{label} missed"
-            if label
-            else f"{path} wrongly given"
-        )
+        if label and path:
+            what = f"{label} filed in {path}"
+        elif label:
+            what = f"{label} missed"
+        else:
+            what = f"{path} wrongly given"
         lines.append(f"{mistake['texts']:>10,}  {what}")
     return lines
 
 
 def _threshold_lines(thresholds: list[dict[str, Any]], multi: bool) -> list[str]:
     keys = ["precision", "recall"] if multi else ["accuracy"]
-    lines, last = [f"--min-confidence{_cells('Filed', *map(str.capitalize, keys))}"], None
+    lines = ["--min-confidence" + _cells("Filed", *map(str.capitalize, keys))]
+    previous = None
     for row in thresholds:
-        if (cells := _cells(row["assigned"], *(row[key] for key in keys))) != last:
+        cells = _cells(row["assigned"], *(row[key] for key in keys))
+        if cells != previous:
             lines.append(f"{row['min_confidence']:>16g}{cells}")
-        last = cells
+        previous = cells
     return lines

@@ -23,15 +23,6 @@ def export(
 ) -> None:
     """Write a model's tree for another program."""
     with running(1, quiet):
-        from boxwood.export.formats import NEED_THE_MODEL, chosen_format, export, export_tree
-        from boxwood.files import check_output
-        from boxwood.taxonomy.stored import load_taxonomy
+        from boxwood.export import export_saved
 
-        format = chosen_format(format, output, base)
-        check_output(output, model, folder=format == "weshclass")
-        if format in NEED_THE_MODEL:
-            from boxwood.model import load_model
-
-            export(load_model(model), format, output, base)
-        else:
-            export_tree(load_taxonomy(model), format, output)
+        export_saved(model, format, output, base)

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from boxwood.cli import options as shared
-from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
+from boxwood.files import check_output
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def mine(
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
@@ -39,34 +39,29 @@ def mine(
     tokenized: shared.Tokenized = False,
     encoder: shared.EncoderName = "auto",
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
     device: shared.Device = "cpu",
-    quiet: shared.Quiet = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
     """Find the terms and the texts of your own categories, from their names and any labels."""
-    with running(threads, quiet, cluster):
-        from boxwood import josh
-        from boxwood.corpus import open_corpus
-        from boxwood.files import check_output
-        from boxwood.model import load_model, save_model
-        from boxwood.taxonomy import read_tree
+    from boxwood.api import fitting
 
-        check_output(output, corpus, tree, start, word_vectors, *(examples or ()))
-        settings = josh.Settings(
-            recipe=recipe, epochs=epochs, word_vectors=word_vectors, seed=seed, device=device
-        )
-        categories = read_tree(tree) if tree else None
-        model = josh.mine(
-            open_corpus(corpus, **reading),
-            categories,
-            settings,
-            shared.text_settings(language, stop_words, tokenized),
-            encoder,
-            examples or None,
-            load_model(start) if start else None,
-        )
-        save_model(model, output)
-    print_tree(model.taxonomy, json)
+    check_output(output, corpus, tree, start, word_vectors, *(examples or ()), *shared.word_files(stop_words))
+    model = fitting.mine(
+        corpus,
+        reading,
+        tree=tree,
+        start=start,
+        examples=examples or None,
+        recipe=recipe,
+        epochs=epochs,
+        word_vectors=word_vectors,
+        language=language,
+        stop_words=shared.words_in(stop_words),
+        tokenized=tokenized,
+        encoder=encoder,
+        device=device,
+        random_state=seed,
+    )
+    model.save(output)
+    print_tree(model.taxonomy_, json)

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from boxwood.cli import options as shared
-from boxwood.cli.terminal import running
 
 
-@shared.reads_corpus
+@shared.runs_here
 def open(
     corpus: shared.CorpusPath,
     model: Annotated[
@@ -25,23 +24,20 @@ def open(
     stop_words: shared.StopWords = None,
     encoder: shared.EncoderName = None,
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    quiet: shared.Quiet = False,
     **reading: Any,
 ) -> None:
     """Read, edit, label and check in the browser. The same command carries on where you were."""
-    with running(threads, quiet):
-        from boxwood.workbench import serve
+    from boxwood.workbench import serve
 
-        serve(
-            corpus,
-            model,
-            work=work,
-            port=port,
-            browser=not no_browser,
-            language=language,
-            stop_words=shared.text_settings(language, stop_words, False).stop_words,
-            encoder=encoder,
-            random_state=seed,
-            **reading,
-        )
+    serve(
+        corpus,
+        model,
+        work=work,
+        port=port,
+        browser=not no_browser,
+        language=language,
+        stop_words=shared.words_in(stop_words),
+        encoder=encoder,
+        random_state=seed,
+        **reading,
+    )

@@ -1,13 +1,17 @@
 """The arguments and options that several commands share."""
 
+import os
+import re
 from collections.abc import Callable
+from functools import partial, wraps
 from inspect import Parameter, Signature, signature
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
 
-if TYPE_CHECKING:
-    from boxwood.text import TextSettings
+from boxwood.cli.terminal import running
+
+Command = Callable[..., None]
 
 _READING, _TEXT, _RUNNING = "Reading the corpus", "From texts to terms", "Running"
 _CORPUS_HELP = "A file, folder, glob or URL of texts; - is standard input."
@@ -22,6 +26,24 @@ TableOutput = Annotated[
         "--output", "-o", metavar="FILE", help="A .csv, .xlsx, .jsonl or .parquet file; - is standard output."
     ),
 ]
+
+DateColumn = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column of dates, if there are several.")
+]
+Mean = Annotated[str | None, Option(metavar="COLUMN", help="A number to average, such as a rating.")]
+Multi = Annotated[bool, Option("--multi", help="Give each text all of its topics, or none.")]
+Examples = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN|FILE", help="Keep your labels: a column, or a filled review file."),
+]
+AuditFile = Annotated[
+    str | None, Option(metavar="FILE", help="The rows of `classify --audit`, with your labels.")
+]
+
+_URL = "An OpenAI-compatible server, such as http://localhost:11434/v1. Its key is read from BOXWOOD_API_KEY."
+Url = Annotated[str, Option("--url", metavar="URL", help=_URL)]
+Llm = Annotated[str, Option(metavar="NAME", help="The language model, as the server calls it.")]
+Timeout = Annotated[float, Option(min=0.01, max=86_400, help="Seconds to wait for each answer.")]
 
 Language = Annotated[
     str | None, Option(metavar="CODE", help="Such as en or de. Detected if not given.", rich_help_panel=_TEXT)
@@ -39,13 +61,6 @@ EncoderName = Annotated[
 ]
 
 Seed = Annotated[int, Option(min=0, help="One seed gives one result.", rich_help_panel=_RUNNING)]
-Threads = Annotated[
-    int | None, Option(min=1, help="By default, one for each core.", rich_help_panel=_RUNNING)
-]
-Cluster = Annotated[
-    str | None,
-    Option(metavar="ADDRESS", help="A Dask scheduler, to pass over the corpus.", rich_help_panel=_RUNNING),
-]
 Device = Annotated[
     str, Option(metavar="cpu|cuda", help="Where to train and encode.", rich_help_panel=_RUNNING)
 ]
@@ -70,33 +85,74 @@ _READING_OPTIONS = {
 }
 
 
-def reads_corpus(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options for reading a corpus, which reach its `**reading` as the API's keywords."""
-    own = [given for given in signature(command).parameters.values() if given.kind != given.VAR_KEYWORD]
-    added = [
-        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=option)
-        for name, option in _READING_OPTIONS.items()
-        if name not in signature(command).parameters
+_RUNNING_OPTIONS = {
+    "threads": Annotated[
+        int | None, Option(min=1, help="By default, one for each core.", rich_help_panel=_RUNNING)
+    ],
+    "cluster": Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS", help="A Dask scheduler, to pass over the corpus.", rich_help_panel=_RUNNING
+        ),
+    ],
+    "quiet": Quiet,
+}
+
+
+def _with_options(names: tuple[str, ...], command: Command) -> Command:
+    """The command, run within `running`, with the options of these names for that.
+
+    If it takes `**reading`, it also gets the options for reading a corpus, which are the API's keywords.
+    """
+
+    @wraps(command)
+    def run(**options: Any) -> None:
+        with running(**{name: options.pop(name) for name in names}):
+            command(**options)
+
+    parameters = dict(signature(command).parameters)
+    reading = _READING_OPTIONS if parameters.pop("reading", None) else {}
+    # Help lists its panels in the order of their first options.
+    own = [parameter for parameter in parameters.values() if not _is_in_panel(parameter)]
+    shared = [parameter for parameter in parameters.values() if _is_in_panel(parameter)]
+    added = {name: _RUNNING_OPTIONS[name] for name in names}
+    run.__signature__ = Signature([*own, *_parameters(reading), *shared, *_parameters(added)])  # type: ignore[attr-defined]
+    return run
+
+
+runs_here = partial(_with_options, ("threads", "quiet"))
+runs_anywhere = partial(_with_options, ("threads", "cluster", "quiet"))
+
+
+def _is_in_panel(parameter: Parameter) -> bool:
+    return any(getattr(part, "rich_help_panel", None) for part in get_args(parameter.annotation))
+
+
+def _parameters(options: dict[str, Any]) -> list[Parameter]:
+    return [
+        Parameter(
+            name,
+            Parameter.POSITIONAL_OR_KEYWORD,
+            default=False if option is Quiet else None,
+            annotation=option,
+        )
+        for name, option in options.items()
     ]
-    # Help lists its panels in the order of their first options, and this one comes before the other shared ones.
-    panels = [
-        any(getattr(part, "rich_help_panel", None) for part in get_args(given.annotation)) for given in own
-    ]
-    place = next((place for place, panel in enumerate(panels) if panel), len(own))
-    command.__signature__ = Signature([*own[:place], *added, *own[place:]])  # type: ignore[attr-defined]
-    return command
 
 
-def text_settings(language: str | None, stop_words: list[str] | None, tokenized: bool) -> "TextSettings":
-    import os
-    import re
+def word_files(stop_words: list[str] | None) -> list[str]:
+    """The values of --stop-words that name files."""
+    return list(filter(_is_file, stop_words or []))
 
+
+def _is_file(given: str) -> bool:
+    # `Path.is_file` fails on a list of words that is too long for a name.
+    return os.path.isfile(given) or given.lower().endswith((".txt", ".csv"))  # noqa: PTH113
+
+
+def words_in(stop_words: list[str] | None) -> list[str]:
+    """All the words that --stop-words gives, in lists or in files."""
     from boxwood.corpus import read_text
-    from boxwood.text import TextSettings
 
-    def words(given: str) -> list[str]:
-        is_file = os.path.isfile(given) or given.lower().endswith((".txt", ".csv"))  # noqa: PTH113
-        return re.findall(r"[^\s,;]+", read_text(given) if is_file else given)
-
-    extra = tuple(word for given in stop_words or [] for word in words(given))
-    return TextSettings(language=language, stop_words=extra, tokenized=tokenized)
+    lists = [read_text(given) if _is_file(given) else given for given in stop_words or []]
+    return re.findall(r"[^\s,;]+", " ".join(lists))

@@ -7,11 +7,11 @@ from typer import Option
 
 import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.count import AuditFile, DateColumn, Examples, Mean, Multi
-from boxwood.cli.terminal import running
+from boxwood.files import check_output
+from boxwood.progress import log
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def report(
     model: shared.ModelPath,
     output: Annotated[
@@ -22,42 +22,36 @@ def report(
         list[str] | None,
         Option(metavar="COLUMN", help="Compare the groups in this column. It may be repeated."),
     ] = None,
-    mean: Mean = None,
-    date_column: DateColumn = None,
+    mean: shared.Mean = None,
+    date_column: shared.DateColumn = None,
     every: Annotated[
         str | None,
         Option(metavar="PERIOD", help="day, week, month, quarter or year. By default the dates decide."),
     ] = None,
-    multi: Multi = False,
-    examples: Examples = None,
-    audit: AuditFile = None,
+    multi: shared.Multi = False,
+    examples: shared.Examples = None,
+    audit: shared.AuditFile = None,
     texts: Annotated[int, Option(min=0, max=20, help="Typical texts to show for each topic.")] = 3,
     title: Annotated[str | None, Option(help="The page's heading. By default, the model's name.")] = None,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
     **reading: Any,
 ) -> None:
     """Make a page of findings: what comes up most, what is growing, and what goes with low ratings."""
-    with running(threads, quiet, cluster):
-        from boxwood.files import check_output
-        from boxwood.progress import log
-        from boxwood.report import is_workbook
+    from boxwood.report import is_workbook
 
-        check_output(output, model, corpus, audit, *(examples or ()))
-        opener = "Excel" if is_workbook(output) else "a browser"
-        page = boxwood.load(model).report(
-            corpus,
-            by=by or (),
-            every=every,
-            date_column=date_column,
-            mean=mean,
-            multi=multi,
-            examples=examples,
-            audit=audit,
-            passages=texts,
-            title=title or PurePath(model).stem,
-            **reading,
-        )
-        page.save(output)
-        log.info(f"Open {output} in {opener}.")
+    check_output(output, model, corpus, audit, *(examples or ()))
+    opener = "Excel" if is_workbook(output) else "a browser"
+    page = boxwood.load(model).report(
+        corpus,
+        by=by or (),
+        every=every,
+        date_column=date_column,
+        mean=mean,
+        multi=multi,
+        examples=examples,
+        audit=audit,
+        passages=texts,
+        title=title or PurePath(model).stem,
+        **reading,
+    )
+    page.save(output)
+    log.info(f"Open {output} in {opener}.")

@@ -4,23 +4,23 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.name import Llm, Timeout, Url
-from boxwood.cli.terminal import running
 from boxwood.cli.tree import print_tree
+from boxwood.files import check_output
 
 _ANSWERS = (
     "The review file that keeps the answers, and that a stopped run goes on from. By default, beside -o."
 )
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def teach(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
-    url: Url,
-    llm: Llm,
+    url: shared.Url,
+    llm: shared.Llm,
     budget: Annotated[
         int, Option(min=1, metavar="N", help="The most texts to send, counting those of earlier runs.")
     ] = 300,
@@ -32,31 +32,24 @@ def teach(
         list[str] | None,
         Option(metavar="COLUMN|FILE", help="Your own labels, whose texts are learned from and not sent."),
     ] = None,
-    timeout: Timeout = 120,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
+    timeout: shared.Timeout = 120,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
     """Have a language model label the most useful texts, and learn from its answers."""
-    with running(threads, quiet, cluster):
-        import boxwood
-        from boxwood.files import check_output
-
-        answers = answers or f"{output.removesuffix('.boxwood')}.answers.csv"
-        check_output(output, model, corpus, answers, *(examples or ()))
-        check_output(answers, model, corpus)
-        taught = boxwood.load(model).teach(
-            corpus,
-            url,
-            llm,
-            budget=budget,
-            answers=answers,
-            multi=multi,
-            examples=examples,
-            timeout=timeout,
-            **reading,
-        )
-        taught.save(output)
+    answers = answers or f"{output.removesuffix('.boxwood')}.answers.csv"
+    check_output(output, model, corpus, answers, *(examples or ()))
+    check_output(answers, model, corpus)
+    taught = boxwood.load(model).teach(
+        corpus,
+        url,
+        llm,
+        budget=budget,
+        answers=answers,
+        multi=multi,
+        examples=examples,
+        timeout=timeout,
+        **reading,
+    )
+    taught.save(output)
     print_tree(taught.taxonomy_, json)

@@ -53,12 +53,14 @@ def errors_as_messages() -> Iterator[None]:
     except BaseException as error:
         if debug:
             raise
-        message = _explained(error)
-        unforeseen = f"{type(error).__name__}: {' '.join(str(error).split())[:300].rstrip('.')}"
+        if message := _explained(error):
+            _say(f"Error: {message}")
+            raise SystemExit(2) from None
+        cause = " ".join(str(error).split())[:300].rstrip(".")
         _say(
-            f"Error: {message or f'Boxwood failed ({unforeseen}). Set {DEBUG}=1 for the details to report.'}"
+            f"Error: Boxwood failed ({type(error).__name__}: {cause}). Set {DEBUG}=1 for the details to report."
         )
-        raise SystemExit(2 if message else 1) from None
+        raise SystemExit(1) from None
 
 
 def _flush_results() -> None:
@@ -72,8 +74,10 @@ def _flush_results() -> None:
 
 def _explained(error: BaseException | None) -> str | None:
     """The cause and the remedy, if they are known. A library may have wrapped the cause in its own error."""
-    if error is None or isinstance(error, BoxwoodError):
-        return str(error) if error else None
+    if error is None:
+        return None
+    if isinstance(error, BoxwoodError):
+        return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or use fewer --threads or fewer texts."
     # Polars and Arrow keep only the words of a system's error.

@@ -2,39 +2,45 @@
 
 from typing import Any
 
+import boxwood
 from boxwood.cli import options as shared
-from boxwood.cli.grow import print_outcome
-from boxwood.cli.terminal import running
+from boxwood.cli.tree import print_outcome
+from boxwood.files import check_output
 
 
-@shared.reads_corpus
+@shared.runs_anywhere
 def update(
     model: shared.ModelPath,
     corpus: shared.CorpusPath,
     output: shared.ModelOutput,
     seed: shared.Seed = 0,
-    threads: shared.Threads = None,
-    cluster: shared.Cluster = None,
-    quiet: shared.Quiet = False,
     json: shared.Json = False,
     **reading: Any,
 ) -> None:
     """Learn from a batch of new texts, without the old ones."""
-    with running(threads, quiet, cluster):
-        from boxwood import revision
-        from boxwood.corpus import open_corpus
-        from boxwood.files import check_output
-        from boxwood.model import load_model, save_model
+    check_output(output, model, corpus)
+    before = boxwood.load(model)
+    after = before.update(corpus, random_state=seed, **reading)
+    after.save(output)
 
-        check_output(output, model, corpus)
-        done = revision.update(load_model(model), open_corpus(corpus, **reading), seed)
-        save_model(done.model, output)
-    facts = {"rows": done.rows, "repeated": done.repeated, "new_terms": done.new_terms}
-    advice = "more than usual: `boxwood grow` may find new topics" if done.should_grow else "which is usual"
-    repeated = f"Left out {done.repeated:,} rows that the model had counted already.\n" * bool(done.repeated)
-    learned = (
-        f"Learned from {done.rows:,} rows, with {done.new_terms:,} new terms.\n"
-        f"{done.poorly_fitted:.0%} of the texts fitted poorly, {advice}."
-    )
-    summary = repeated + (learned if done.rows else "None is new, so the model is saved as it was.")
-    print_outcome(done.model.taxonomy, summary, facts | {"poorly_fitted": round(done.poorly_fitted, 4)}, json)
+    facts = {
+        "rows": after.new_rows_,
+        "repeated": after.repeated_rows_,
+        "new_terms": len(after.terms_) - len(before.terms_),
+        "poorly_fitted": round(after.poorly_fitted_, 4),
+    }
+    print_outcome(after.taxonomy_, _summary(**facts), facts, json)
+
+
+def _summary(rows: float, repeated: float, new_terms: float, poorly_fitted: float) -> str:
+    from boxwood.revision.updates import USUAL_POOR_SHARE
+
+    lines = [f"Left out {repeated:,} rows that the model had counted already."] if repeated else []
+    if rows:
+        is_usual = poorly_fitted <= USUAL_POOR_SHARE
+        advice = "which is usual" if is_usual else "more than usual: `boxwood grow` may find new topics"
+        lines.append(f"Learned from {rows:,} rows, with {new_terms:,} new terms.")
+        lines.append(f"{poorly_fitted:.0%} of the texts fitted poorly, {advice}.")
+    else:
+        lines.append("None is new, so the model is saved as it was.")
+    return "\n".join(lines)

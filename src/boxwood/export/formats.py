@@ -7,9 +7,10 @@ from boxwood.errors import BoxwoodError, did_you_mean
 from boxwood.export.mermaid import to_mermaid
 from boxwood.export.research import to_word2vec, write_weshclass
 from boxwood.export.skos import to_skos
-from boxwood.files import Location, writing
+from boxwood.files import Location, check_output, writing
 from boxwood.taxonomy import Taxonomy, to_outline
 from boxwood.taxonomy.nested import to_json
+from boxwood.taxonomy.stored import load_taxonomy
 
 if TYPE_CHECKING:
     from boxwood.model import Model
@@ -32,13 +33,25 @@ def export(
     model: "Model", format: str | None = None, location: Location = "-", base: str | None = None
 ) -> None:
     """Write the model in a format, by default the one that the extension implies. `base` is for SKOS."""
-    format = chosen_format(format, location, base)
+    format = _chosen_format(format, location, base)
     if format == "skos":
         _write(to_skos(model.taxonomy, model.tokenizer.stems.language, base), location)
     elif format == "word2vec":
         _write(to_word2vec(model), location)
     else:
         export_tree(model.taxonomy, format, location)
+
+
+def export_saved(saved: Location, format: str | None, location: Location, base: str | None) -> None:
+    """`export` for a model's file. Where its tree is enough, only that is read, which needs no numerical library."""
+    format = _chosen_format(format, location, base)
+    check_output(location, saved, folder=format == "weshclass")
+    if format in NEED_THE_MODEL:
+        from boxwood.model import load_model
+
+        export(load_model(saved), format, location, base)
+    else:
+        export_tree(load_taxonomy(saved), format, location)
 
 
 def export_tree(taxonomy: Taxonomy, format: str, location: Location) -> None:
@@ -52,7 +65,7 @@ def export_tree(taxonomy: Taxonomy, format: str, location: Location) -> None:
         _write({"json": to_json, "outline": to_outline, "mermaid": to_mermaid}[format](taxonomy), location)
 
 
-def chosen_format(format: str | None, location: Location, base: str | None) -> str:
+def _chosen_format(format: str | None, location: Location, base: str | None) -> str:
     choices = f"Give --format with one of {', '.join(FORMATS)}."
     extension = ".json" if location == "-" else PurePath(location).suffix.lower()
     implied = next((name for name, extensions in FORMATS.items() if extension in extensions), None)

@@ -9,10 +9,7 @@ from boxwood.arrays import Bools, softmax, unit
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
 from boxwood.revision.sizes import as_estimates, passed_on, refreshed
-from boxwood.taxonomy import Taxonomy, Topic
-
-Key = int | str
-"""A topic's id, its path, or a name that only it has."""
+from boxwood.taxonomy import Key, Taxonomy, Topic
 
 SHARPNESS = 12
 """How strongly a removed topic's texts are expected to favour the topics most like it."""

@@ -18,9 +18,9 @@ from boxwood.model.model import BARRED
 from boxwood.numeric.clustering import cluster
 from boxwood.numeric.sparse import one_hot
 from boxwood.revision.add_topics import add_topics
-from boxwood.revision.edits import Key, tidy
+from boxwood.revision.edits import tidy
 from boxwood.revision.sample import FiledSample, Texts
-from boxwood.taxonomy import Taxonomy, Topic
+from boxwood.taxonomy import Key, Taxonomy, Topic
 from boxwood.taxonomy.draft import seeds_and_excluded
 
 SEED_ODDS = 3.0
@@ -107,7 +107,7 @@ def split(model: Model, texts: Texts, topic: Key, into: int | None = None, seed:
 
 def _with_seeds(topic: Topic, words: Sequence[str]) -> Topic:
     """As in a tree's file, a word after a minus is excluded. An excluded word stays so, unless it is a seed."""
-    listed = [word for word in map(tidy, [words] if isinstance(words, str) else words) if word]
+    listed = [word for word in map(tidy, words.split(",") if isinstance(words, str) else words) if word]
     seeds, excluded = seeds_and_excluded(listed, topic.excluded)
     kept = (word for word in dict.fromkeys(excluded) if word not in seeds)
     return replace(topic, seeds=tuple(dict.fromkeys(seeds)), excluded=tuple(kept))

@@ -26,6 +26,7 @@ PRIOR = Prior(terms=10, vectors=0.01)
 DISTINCTIVE_BYTES = 30
 """Two people seldom write the same text of this length."""
 USUAL_POOR_SHARE = 0.15
+"""If more of a batch fits poorly, it may have a subject that the tree lacks."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,8 @@ class Update:
     """Those that were new."""
     repeated: int
     """The rows that the model had counted already, and that were left out."""
-    new_terms: int = 0
     poorly_fitted: float = 0.0
     """The share of the new texts that are unlike the earlier ones of their topics."""
-
-    @property
-    def should_grow(self) -> bool:
-        return self.poorly_fitted > USUAL_POOR_SHARE
 
 
 def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
@@ -61,8 +57,7 @@ def update(model: Model, corpus: Corpus, seed: int = 0) -> Update:
     counts = chain.from_iterable(corpus.run(partial(_count, learned), wanted, "Counting"))
     updated = learned.with_counts(chain([(learned.tally, learned.fingerprints)], counts))
     grown = [new.id for new in updated.taxonomy if _stage(new) != _stage(model.taxonomy[new.id])]
-    new_terms = len(updated.scorer.idf) - len(model.scorer.idf)
-    return Update(with_terms(updated, grown), rows, sample.total - rows, new_terms, poor)
+    return Update(with_terms(updated, grown), rows, sample.total - rows, poor)
 
 
 def _new_rows(counted: Fingerprints, corpus: Corpus) -> list[Bools]:

@@ -195,7 +195,7 @@ class Taxonomy:
         level: 1 for the top.
 
         >>> [topic.name for topic in model.taxonomy_.at_level(1)]
-        ['room', 'food', 'staff', 'price']
+        ['room', 'food', 'service', 'facilities', 'price']
         """
         return [t for t in self if t.level == level or (t.level < level and t.id not in self._children)]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import boxwood
 from boxwood import revision
+from boxwood.api.fitting import discover, mine
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Labels, Model
 from boxwood.taxonomy import Taxonomy
@@ -58,8 +58,10 @@ def start(
         model = source
     else:
         options = {**fitting, "random_state": work.seed}
-        estimator = boxwood.BoxTM(**options) if source is None else boxwood.JoSH(source, **options)
-        model = estimator.fit(rows.corpus).model_
+        if source is None:
+            model = discover(rows.corpus, {}, **options).model_
+        else:
+            model = mine(rows.corpus, {}, tree=source, **options).model_
     ids = {topic.id: model.taxonomy[topic.path].id for topic in before if topic.path in model.taxonomy}
     held = set(work.held)
     taught = replace(
