@@ -1,9 +1,12 @@
 import os
 import shutil
+import threading
+from http.server import ThreadingHTTPServer
 
 import numpy as np
 import pytest
 from hypothesis import settings
+from mock_chat import KEY, Mock, answer
 
 import boxwood
 from boxwood.encoders import encoder_for, minilm
@@ -71,3 +74,16 @@ def browser():
     assert chromium, "These tests need Chromium on the PATH."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A mock of a chat server. The client's waits are noted in `waits`, and take no time."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mock) as mock:
+        mock.url, mock.script, mock.requests, mock.waits = f"http://127.0.0.1:{mock.server_port}", [], [], []
+        mock.respond = lambda _: answer(f"Name {len(mock.requests)}")
+        monkeypatch.setattr("boxwood.chat.server.sleep", mock.waits.append)
+        monkeypatch.setenv("BOXWOOD_API_KEY", KEY)
+        threading.Thread(target=mock.serve_forever, args=[0.005]).start()
+        yield mock
+        mock.shutdown()

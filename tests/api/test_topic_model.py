@@ -1,7 +1,3 @@
-import doctest
-import inspect
-import re
-
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -9,16 +5,6 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import boxwood
-
-METHODS = [method for name, method in vars(boxwood.TopicModel).items() if name[0] != "_" and callable(method)]
-
-
-@pytest.mark.parametrize("function", [*METHODS, boxwood.load], ids=lambda function: function.__name__)
-def test_help_gives_the_parameters_and_an_example(function):
-    explained = ", ".join(re.findall(r"^ *([\w, ]+): ", function.__doc__, re.MULTILINE)).split(", ")
-    assert set(inspect.signature(function).parameters) - {"self", "texts", "reading"} <= set(explained)
-    examples = doctest.DocTestParser().get_examples(function.__doc__)
-    assert examples and all(compile(example.source, "", "exec") for example in examples)
 
 
 def test_a_loaded_model_stays_as_it_is_in_a_pipeline(planted, planted_model, tmp_path):
@@ -29,3 +15,29 @@ def test_a_loaded_model_stays_as_it_is_in_a_pipeline(planted, planted_model, tmp
     table = pipeline.set_output(transform="pandas").fit(texts, planted[1])[:1].transform(texts)
     assert list(table.columns) == [topic.path for topic in planted_model.taxonomy_]
     assert table.index.equals(texts.index) and loaded.taxonomy_ == planted_model.taxonomy_
+
+
+def test_a_topic_is_given_in_any_form(planted_model):
+    tree = planted_model.taxonomy_
+    top = tree.children()[0]
+    for key in (top, top.id, top.path, f"#{top.id}"):
+        assert len(tree.children(key)) == 2 and tree.subtree(key) == [top, *tree.children(top.id)]
+        assert planted_model.rename(key, "first").taxonomy_[top.id].name == "first"
+
+
+def test_columns_and_seeds_come_as_python_users_hold_them(planted, planted_model):
+    table = pd.DataFrame({"path": planted[1], "text": planted[0]})
+    assert planted_model.count(table, by=table.columns[:1])["path"].n_unique() == 6
+    assert planted_model.findings(table, by=table.columns[:1]).differences["value"].n_unique() == 6
+    added = planted_model.add("puppy", table, seeds="kennel, leash")
+    assert added.taxonomy_["puppy"].seeds == ("kennel", "leash")
+
+
+def test_a_count_below_one_is_refused(planted, planted_model):
+    for ask in (
+        lambda: planted_model.review(planted[0], -1),
+        lambda: planted_model.excerpts(1, planted[0], 0),
+        lambda: planted_model.find("cat", 0),
+    ):
+        with pytest.raises(boxwood.BoxwoodError, match="1 or more"):
+            ask()

@@ -59,6 +59,7 @@ def test_one_seed_gives_one_file_in_any_process(folder):
         ("empty.csv -o model", "empty"),
         ("few.txt -o model", "a tree needs 4"),
         ("texts.csv -o texts.csv", "input"),
+        ("texts.csv -o few.txt --stop-words few.txt", "input"),
         ("texts.csv -o model --leaves 1", "leaves must be from 2"),
         ("texts.csv -o model --leaves 1000", "cannot fill 1,000 leaves"),
         ("texts.csv -o model --leaves 4 --depth 5", "cannot fill 5 levels"),

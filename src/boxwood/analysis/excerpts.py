@@ -27,6 +27,12 @@ MARKED = 800
 
 @dataclass(frozen=True)
 class Excerpt:
+    """One of a topic's texts, with the terms that put it there.
+
+    >>> excerpt = model.excerpts("breakfast", survey)["typical"][0]
+    >>> marked = [excerpt.text[start:end] for start, end in excerpt.spans]
+    """
+
     text: str
     topic: int
     """Where the text is filed, which may be below the topic that it is an example of."""
@@ -38,12 +44,21 @@ class Excerpt:
     """Where those terms are, in order and not overlapping. In a long text, only near the strongest."""
 
     def masked(self) -> "Excerpt":
-        """The excerpt without e-mail addresses and phone and card numbers. Mask it before clipping it."""
+        """The excerpt without e-mail addresses and phone and card numbers. Mask it before clipping it.
+
+        >>> model.excerpts("wifi", ["No wifi. Ring me on 020 7946 0958"])["typical"][0].masked().text
+        'No wifi. Ring me on [number]'
+        """
         text, spans = mask_with_spans(self.text, self.spans)
         return replace(self, text=text, spans=spans)
 
     def clipped(self, length: int) -> "Excerpt":
-        """The passage of about this many characters that has the most deciding terms."""
+        """The passage of about this many characters that has the most deciding terms.
+
+        length: The number of characters.
+
+        >>> shown = model.excerpts("breakfast", survey)["typical"][0].clipped(40).text
+        """
         if len(self.text) <= length:
             return self
         firsts, lasts = np.array(self.spans, int).reshape(-1, 2).T

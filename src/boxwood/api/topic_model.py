@@ -283,7 +283,7 @@ class TopicModel:
         multi: Include the texts that have it as a further topic.
         random_state: The seed of the random ones.
 
-        >>> texts = [excerpt.text for excerpt in model.excerpts("noise", survey)["typical"]]
+        >>> texts = [excerpt.text for excerpt in model.excerpts("breakfast", survey)["typical"]]
         """
         _check_at_least(1, "n", n)
         id = self.taxonomy_[topic].id

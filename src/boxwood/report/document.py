@@ -39,7 +39,7 @@ _SANDBOX = "allow-scripts allow-downloads allow-modals"
 class Page:
     """A report. Save it, or leave it as the last line of a notebook's cell.
 
-    >>> model.report("answers.csv", by="region", mean="rating").save("report.html")
+    >>> page = model.report(survey, by="hotel", mean="rating")
     """
 
     html: str = field(repr=False)
@@ -65,7 +65,12 @@ class Page:
         )
 
     def save(self, location: Location) -> None:
-        """Write the page or, to a name that ends in `.xlsx`, the findings' tables as a workbook."""
+        """Write the page or, to a name that ends in `.xlsx`, the findings' tables as a workbook.
+
+        location: The file.
+
+        >>> model.report(survey).save("report.html")
+        """
         if not is_workbook(location):
             with writing(location) as file:
                 file.write(self.html.encode())

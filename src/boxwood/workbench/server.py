@@ -63,7 +63,9 @@ def serve(
     **reading: Which texts to take, such as `text_column` and `where`.
 
     >>> from boxwood.workbench import serve
-    >>> serve("answers.xlsx", "survey.boxwood")
+    >>> survey.write_csv("survey.csv")
+    >>> serve("survey.csv", "survey.boxwood")
+    http://127.0.0.1:...
     """
     folder = Path(work).expanduser().resolve() if work else default_folder(corpus, model, reading)
     given = {"language": language, "stop_words": tuple(stop_words), "encoder": encoder}

@@ -73,9 +73,8 @@ class Findings:
     A share is of `base` texts: blanks and non-answers are left out. `low` and `high` bound a 95% interval.
     `finding` is filled only where a test passes after the correction for the number of tests.
 
-    >>> found = model.findings("answers.csv", by="region", mean="rating")
-    >>> found.changes.drop_nulls("finding")
-    >>> found.save("findings.xlsx")
+    >>> found = model.findings(survey, by="hotel", mean="rating")
+    >>> rising = found.changes.filter(finding="rising")
     """
 
     base: pl.DataFrame
@@ -104,11 +103,20 @@ class Findings:
         return f"<Findings with the tables {', '.join(self.tables())}>"
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        """The tables that there are, by name."""
+        """The tables that there are, by name.
+
+        >>> list(model.findings(survey, mean="rating").tables())
+        ['common', 'changes', 'drivers', 'periods', 'base']
+        """
         return {name: table for name in TABLES if (table := getattr(self, name)) is not None}
 
     def table(self, name: str) -> pl.DataFrame:
-        """One table, or an error that says what it needs."""
+        """One table, or an error that says what it needs.
+
+        name: "common", "changes", "drivers", "differences", "periods" or "base".
+
+        >>> differences = model.findings(survey, by="hotel").table("differences")
+        """
         if name not in TABLES:
             raise BoxwoodError(f"The findings are {', '.join(TABLES)}; not {name!r}.")
         if name not in self.tables():
@@ -120,7 +128,12 @@ class Findings:
         return self.tables()[name]
 
     def save(self, location: Location) -> None:
-        """Write an Excel workbook, with a sheet for each table and one of notes."""
+        """Write an Excel workbook, with a sheet for each table and one of notes.
+
+        location: The file, whose name ends in `.xlsx`.
+
+        >>> model.findings(survey, by="hotel").save("findings.xlsx")
+        """
         about = [(TABLES[name], note) for name, said in self.notes.items() for note in said]
         sheets = {TABLES[name]: table for name, table in self.tables().items()}
         formats = {
