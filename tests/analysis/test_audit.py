@@ -69,6 +69,12 @@ def test_a_larger_draw_extends_a_smaller_and_another_seed_differs(pets, rows, au
     assert not pets.audit(rows, 50, random_state=1)["text"].equals(audit["text"][:50])
 
 
+def test_a_file_that_is_sorted_and_has_grown_keeps_its_draw(pets, rows, audit):
+    grown = pl.concat([rows["text"][:200] + " more", rows["text"].reverse()])
+    kept = pets.audit(grown, 300)["text"].filter(~pets.audit(grown, 300)["text"].str.ends_with("more"))
+    assert 250 < len(kept) < 300 and kept.equals(audit["text"][: len(kept)])
+
+
 @pytest.mark.parametrize(
     ("options", "group"),
     [({}, None), ({"by": "shop"}, "shop"), ({"every": "month", "weight": "w", "multi": True}, "month")],

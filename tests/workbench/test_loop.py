@@ -74,10 +74,14 @@ def test_the_whole_loop(serve, visit, inputs, outline, truth, table):
     page.get_by_role("link", name="Findings").click()
     page.get_by_label("Explain the average of").select_option("rating")
     expect(page.get_by_text("What goes with a low or high rating?")).to_be_visible()
+    page.get_by_label("Explain the average of").select_option("region")
+    expect(page.locator("#alarm")).to_contain_text("'region'")
+    expect(page.get_by_label("Explain the average of")).to_have_value("rating")
 
     page.get_by_role("link", name="Finish").click()
     rows = pl.read_csv(download(page, "Labelled table: CSV"))
     assert rows.select(table.columns).equals(table)
+    assert rows["by_user"].sum() == 36
     right = [truth[text].replace("pets", "pets at home") for text in table["answer"]]
     assert rows["path"].to_list() == right
     counts = pl.read_csv(download(page, "Counts: CSV")).filter(path="sport").row(0, named=True)

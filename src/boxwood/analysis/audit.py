@@ -19,6 +19,7 @@ from boxwood.corpus.columns import as_strings, is_blank
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
 from boxwood.model.examples import Examples
+from boxwood.model.fingerprints import text_hashes
 from boxwood.model.label_cells import NO_TOPIC
 from boxwood.model.labels import KEY, text_keys
 from boxwood.model.review_file import ANSWER, DRAWN_WHERE, name_of, read_answers
@@ -53,12 +54,15 @@ def draw_audit(
 
 
 def _draw(examples: Examples, n: int, seed: int, batches: list[Batch], partition: int) -> pl.DataFrame:
-    # A spawned stream, since the corpus may itself have been made or shuffled with the plain one of this seed.
-    rng, parts = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[partition])), []
-    for batch in batches:
-        rows = pl.DataFrame({"text": as_strings(batch.texts), "lot": rng.random(len(batch.texts))})
-        parts.append(rows.filter(~is_blank(batch.texts) & ~_by_person(examples, batch)))
-    return _first(n, pl.concat([pl.DataFrame(schema={"text": pl.String, "lot": pl.Float64}), *parts]))
+    """The partition's rows with the lowest lots.
+
+    A lot is a hash of the text and of which copy it is, so a file that is sorted or has grown keeps most of its draw.
+    """
+    parts = (as_strings(b.texts).filter(~is_blank(b.texts) & ~_by_person(examples, b)) for b in batches)
+    rows = pl.concat([pl.Series(dtype=pl.String), *parts]).to_frame("text")
+    copy = pl.int_range(pl.len()).over(pl.col("text").str.strip_chars())
+    tickets = rows.select(pl.concat_str(pl.lit(f"{seed} {partition}"), copy, "text", separator=" "))
+    return _first(n, rows.with_columns(lot=text_hashes(tickets.to_series())))
 
 
 def _by_person(examples: Examples, batch: Batch) -> Bools:

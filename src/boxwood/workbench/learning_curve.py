@@ -1,8 +1,8 @@
 """How labelling is going, so that the user knows when to stop.
 
 Cross-validation alone would mislead: the queue picks the hardest texts, so its figure stays low and flat while the
-model improves. It is taken as a floor under the mean confidence on other texts, which the labels calibrate. The
-sign to stop is that predictions stabilise, since no more texts can have been put right than have moved.
+model improves. Less its standard error, it is a floor under the mean confidence on other texts, which the labels
+calibrate. The sign to stop is that predictions stabilise, since no more texts can have been put right than have moved.
 """
 
 from dataclasses import replace
@@ -41,10 +41,10 @@ class LearningCurve:
         filed = [set(row) - {UNFILED} for row in ids.tolist()]
         since = max((then for then in self._filed if then <= n - STRETCH), default=None)
         moved = None if since is None else round(sum(map(ne, self._filed[since], filed)) / len(filed), 3)
-        self._filed = {then: old for then, old in self._filed.items() if (since or 0) <= then < n} | {
-            n: filed
-        }
+        self._filed = {then: old for then, old in self._filed.items() if (since or 0) <= then < n}
+        self._filed[n] = filed
         if model.accuracy is None:
             return None
-        accuracy = round(max(float(chances.max(axis=1).mean()), model.accuracy), 3)
+        floor = model.accuracy - (model.accuracy * (1 - model.accuracy) / max(n, 1)) ** 0.5
+        accuracy = round(max(float(chances.max(axis=1).mean()), floor), 3)
         return {"labels": n, "accuracy": accuracy, "since": since, "moved": moved}

@@ -127,7 +127,8 @@ def listing(work: Work, query: Query) -> dict[str, Any]:
 
 def _found(filing: Filing, labels: Labels, topics: pl.DataFrame, query: Query) -> pl.DataFrame:
     """The rows in order, each with the topic by which it is listed."""
-    taxonomy, rows, is_labelled = filing.model.taxonomy, filing.rows, pl.col(KEY).is_in(list(labels.topics))
+    taxonomy, rows = filing.model.taxonomy, filing.rows
+    is_labelled = pl.col(KEY).is_in(list(labels.topics.keys() - labels.by_model))
     if query.only == "unfiled":
         topics = topics.filter(topic=UNFILED)
     elif query.topic:

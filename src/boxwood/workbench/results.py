@@ -123,7 +123,7 @@ def export(work: Work, what: str, format: str, asked: Mapping[str, Any]) -> dict
         file.parent.mkdir(parents=True)
     fitted = TopicModel(model)
     if what == "labelled":
-        fitted.classify(corpus, file, multi=multi)
+        fitted.classify(corpus, file, multi=multi, wide=multi, examples=audit)
     elif what == "counts":
         write_table([fitted.count(corpus, multi=multi, audit=audit)], file)
     elif what == "report":

@@ -38,6 +38,7 @@ def application(work: Work, opening: Opening, token: str) -> Flask:
     """Every address starts with the token. A cookie would also be sent to this computer's other ports."""
     app = Flask(__name__, static_folder=None, template_folder=PAGE)
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
     # The registry of Windows may call scripts plain text, which a browser would not run.
     mimetypes.add_type("text/javascript", ".js")
 

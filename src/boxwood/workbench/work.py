@@ -202,9 +202,7 @@ class Work:
             if _as_set(self.history.said(kind, key)[0]) != _as_set(was):
                 return False
             if topics is not None:
-                ids = [tree[id].id for id in dict.fromkeys(topics)]
-                above = {topic.id for id in ids for topic in tree.lineage(id)[:-1]}
-                topics = [id for id in ids if id not in above]
+                topics = tree.narrowest(tree[id].id for id in topics)
             self.history.answer(kind, key, topics)
             self._relabelled()
             return True

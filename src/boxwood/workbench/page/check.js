@@ -101,6 +101,7 @@ async function ask(wanted) {
     canGoBack: place > 0,
   });
   const { answered, drawn, least } = audit;
+  const waiting = audit.texts.slice(place + 1).filter(({ isDone }) => isDone).length;
   fill(
     aside,
     html("p", { class: "tally" }, html("b", {}, number(answered)), `of ${counted(drawn, "row")} checked`),
@@ -108,6 +109,13 @@ async function ask(wanted) {
     answer &&
       !isDone &&
       html("p", {}, "The tree has changed since you answered this one. Keep your answer, or change it."),
+    !isDone &&
+      waiting > 0 &&
+      html(
+        "p",
+        {},
+        `Your answers for ${counted(waiting, "later text")} are kept. They count once you have filled the gaps before them.`,
+      ),
     hint(
       "The model’s answers are hidden. Nothing can be skipped, since leaving out the hard ones would flatter it.",
     ),

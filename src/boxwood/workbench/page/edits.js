@@ -141,7 +141,7 @@ const grow = (topic) =>
 const remove = (topic) =>
   edit("remove", topic, {
     title: ["Remove ", quoted(topic), "?"],
-    build: () => [whatGoes(topic), hint("Each of these texts goes to its next best topic.")],
+    build: () => [whatGoes(topic), hint("Each of these texts goes to its next best topic, even one that you labelled.")],
     confirm: "Remove",
     isDanger: true,
   });

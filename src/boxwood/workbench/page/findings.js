@@ -5,6 +5,7 @@ import { showFindings } from "../report/findings.js";
 import { select } from "../report/state.js";
 import { correct } from "./changes.js";
 import { button, dropdown, field, severalSwitch } from "./controls.js";
+import { alarm } from "./notices.js";
 import { job, status, statuses } from "./server.js";
 import { trees } from "./tree.js";
 
@@ -14,8 +15,8 @@ const form = html("form", { class: "toolbar questions", onchange: ({ target }) =
 /** What the findings on show were counted from. */
 let counted = null;
 
-/** What the user has asked, as `Questions` takes it. The downloaded report answers the same. */
-export const questions = () => Object.fromEntries([...new FormData(form)].filter(([, column]) => column));
+/** The questions that the findings on show answer, as `Questions` takes them. The downloaded report answers the same. */
+export let questions = {};
 
 export async function enter() {
   if (!form.isConnected) {
@@ -36,9 +37,18 @@ export async function enter() {
 
 async function count() {
   host.ariaBusy = "true";
-  const data = await job("findings", { asked: questions() });
+  const asked = Object.fromEntries([...new FormData(form)].filter(([, column]) => column));
+  const data = await job("findings", { asked }).catch((error) => {
+    // Without a message, a newer question has taken its place.
+    if (error.message) {
+      for (const select of form.querySelectorAll("select")) select.value = questions[select.name] ?? "";
+      host.ariaBusy = "false";
+    }
+    throw error;
+  });
+  alarm();
   host.ariaBusy = "false";
-  counted = status.revision;
+  [counted, questions] = [status.revision, asked];
   function onTopic(id) {
     select(id);
     location.hash = "topics";

@@ -9,7 +9,7 @@ import { call, job, status } from "./server.js";
 const screen = byId("finish-screen");
 
 async function download(what, format) {
-  const { folder, name } = await job("export", { what, format, asked: questions() });
+  const { folder, name } = await job("export", { what, format, asked: questions });
   html("a", { href: `download/${folder}/${encodeURIComponent(name)}`, download: name }).click();
   toast(`Downloaded ${name}.`);
 }
@@ -48,7 +48,7 @@ export async function enter() {
       offer(
         "labelled",
         "Labelled table",
-        "Every row of your file, with its topic and how sure the model is.",
+        "Every row of your file, with your topics for it, or else the model’s and how sure it is.",
         { ...tables, parquet: "Parquet" },
       ),
       offer("counts", "Counts", counts, tables),
