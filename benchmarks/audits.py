@@ -20,7 +20,7 @@ from harness import row, table
 import boxwood
 from boxwood.analysis import Breakdown, Predictor, draw_audit, read_audit, wilson
 from boxwood.analysis.correction import Correction
-from boxwood.analysis.counts import Counter
+from boxwood.analysis.counts import TopicCounter
 from boxwood.corpus import Batch, open_corpus
 from boxwood.model import Model
 from boxwood.model.examples import Examples
@@ -61,7 +61,7 @@ def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
     }
     shares = {}
     for title, breakdown in breakdowns.items():
-        counter = Counter(tree, breakdown, corpus)
+        counter = TopicCounter(tree, breakdown, corpus)
         shares[title] = counter.table(counter.gather(batch, true)).drop_nulls("path")["share"]
     common = shares["all"].to_numpy() >= LEAST_SHARE
     place = {key: position for position, key in enumerate(text_keys(batch.texts))}
@@ -73,7 +73,7 @@ def simulate(name: str, model: Model, rows: pl.DataFrame, audits: int) -> None:
         drawn = drawn.with_columns(drawn["text"].replace_strict(answers).alias(ANSWER))
         correction = Correction(model, read_audit(drawn, model, corpus), multi)
         for title, breakdown in breakdowns.items():
-            counter = Counter(tree, breakdown, corpus, correction)
+            counter = TopicCounter(tree, breakdown, corpus, correction)
             found = counter.table(counter.gather(batch, predictions)).drop_nulls("path")
             results[title].append(
                 found.with_columns(true=shares[title]).filter(np.resize(common, len(found)))

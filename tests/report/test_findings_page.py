@@ -28,6 +28,8 @@ def figures(page, table, topic):
 def test_the_first_view_has_the_tables_figures(page, survey_report):
     found = survey_report.findings
     expect(page.locator(".headlines a")).to_have_text(["space", "hockey", "medicine", "cooking"])
+    broadest = found.common.filter(level=1).row(0, named=True)
+    expect(page.locator(".headlines")).to_contain_text(f"“{broadest['path']}”, with {broadest['share']:.0%}")
     expect(page.locator(".base strong")).to_have_text([f"{rows:,}" for rows in found.base["rows"]])
     row = found.common.filter(path="science/space").row(0, named=True)
     assert figures(page, "Most common topics", "space") == [f"{row['share']:.1%}"]

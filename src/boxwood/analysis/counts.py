@@ -41,7 +41,7 @@ class Breakdown:
             raise BoxwoodError("To count by date, give a period too, such as --every month.")
 
 
-class Counter:
+class TopicCounter:
     """A breakdown of one corpus. Each batch gives partial sums, and those add up to the table.
 
     There is a sum for each group and place. The places are the topics in outline order, no topic, and all rows.
@@ -84,10 +84,8 @@ class Counter:
         parts = [each.with_columns(place=self.whole), each[filed].with_columns(place=places)]
         if self.correction:
             distinct = self._numbered(groups)
-            numbers = groups.join(distinct, self.keys, "left", nulls_equal=True, maintain_order="left")[
-                "group"
-            ]
-            cells = (numbers.to_numpy(), np.arange(len(groups)))
+            numbered = groups.join(distinct, self.keys, "left", nulls_equal=True, maintain_order="left")
+            cells = (numbered["group"].to_numpy(), np.arange(len(groups)))
             weighing = csr_array((weights.fill_null(0).to_numpy(), cells), (len(distinct), len(groups)))
             for name, sums in self.correction.sums(predictions, weighing).items():
                 parts.append(distinct[sums.row, self.keys].with_columns(place=sums.col, **{name: sums.data}))
@@ -109,7 +107,8 @@ class Counter:
         )
         groups = self._numbered(sums.filter(is_whole).select(*keys, whole="weight"))
         sums = sums.join(groups, keys, nulls_equal=True)
-        topics = _topics(self.taxonomy, with_unfiled=bool(self.correction) or self.unfiled in sums["place"])
+        topics = topic_rows(self.taxonomy, bool(self.correction) or self.unfiled in sums["place"])
+        topics = topics.with_columns(place=pl.int_range(pl.len()))
         if len(groups) * len(topics) <= MAX_GRID:
             filled = sums.select("group", "place", *_SUMS)
             grid = groups.join(topics, how="cross").join(filled, ["group", "place"], "left")
@@ -191,10 +190,9 @@ def only_date_column(corpus: Corpus, found: list[str] | None = None) -> str:
     return found[0]
 
 
-def _topics(taxonomy: Taxonomy, with_unfiled: bool) -> pl.DataFrame:
-    """The table's rows for one group, each with its place."""
+def topic_rows(taxonomy: Taxonomy, with_unfiled: bool = False) -> pl.DataFrame:
+    """The columns that name a topic, in outline order."""
     rows = [(topic.id, topic.path, topic.level) for topic in taxonomy]
     schema = {"topic_id": pl.Int64, "path": pl.String, "level": pl.Int64}
     # The unfiled stand at level 1, so that the shares of that level add up to the whole.
-    topics = pl.DataFrame([*rows, *[(None, None, 1)] * with_unfiled], schema, orient="row")
-    return topics.with_columns(place=pl.int_range(pl.len()))
+    return pl.DataFrame([*rows, *[(None, None, 1)] * with_unfiled], schema, orient="row")

@@ -46,10 +46,8 @@ class Explainer:
         np.maximum.at(strongest, rows, pulls.astype(float))
         strong = np.flatnonzero(pulls > LEAST_SHARE * strongest[rows])
         strong = strong[np.lexsort((-pulls[strong], rows[strong]))]
-        terms, bounds = (
-            weighted.indices[strong].tolist(),
-            np.searchsorted(rows[strong], np.arange(len(ids) + 1)),
-        )
+        terms = weighted.indices[strong].tolist()
+        bounds = np.searchsorted(rows[strong], np.arange(len(ids) + 1))
         return [self._joined(terms[start:stop][: 3 * N_TERMS]) for start, stop in pairwise(bounds.tolist())]
 
     def column(self, features: Features, ids: Ints) -> pl.Series:

@@ -78,9 +78,8 @@ def _candidates(
 
 
 def _commonest(rows: pl.DataFrame, n: int) -> pl.DataFrame:
-    distinct = rows.with_columns(pl.col("copies").sum().over("hash")).unique(
-        "hash", keep="first", maintain_order=True
-    )
+    counted = rows.with_columns(pl.col("copies").sum().over("hash"))
+    distinct = counted.unique("hash", keep="first", maintain_order=True)
     return distinct.sort("copies", "hash", descending=True).head(n)
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from boxwood.analysis.audit import read_audit
 from boxwood.analysis.correction import Correction
-from boxwood.analysis.counts import Breakdown, Counter
+from boxwood.analysis.counts import Breakdown, TopicCounter
 from boxwood.analysis.excerpts import Excerpt, ExcerptSelector
 from boxwood.analysis.predictions import Predictions, Predictor
 from boxwood.analysis.top_texts import Accumulator
@@ -57,7 +57,7 @@ def summarise(
     """
     given = Examples.find(examples, corpus, model.taxonomy)
     correction = None if audit is None else Correction(model, read_audit(audit, model, corpus, given), multi)
-    counters = [Counter(model.taxonomy, breakdown, corpus, correction) for breakdown in breakdowns]
+    counters = [TopicCounter(model.taxonomy, breakdown, corpus, correction) for breakdown in breakdowns]
     selectors = [ExcerptSelector(model, kinds, each, seed, topic)] if kinds else []
     gatherers: list[Gatherer] = [*filter(None, [correction]), *counters, *selectors, *also]
     accumulators = [Accumulator(gatherer.condensed) for gatherer in gatherers]

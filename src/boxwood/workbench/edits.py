@@ -85,7 +85,9 @@ def apply(work: Work, edit: Edit) -> dict[str, Any]:
     if edit.action == "grow":
         title = f"Added {_names([topic.name for topic in added])}" if added else "No topic is clearly missing"
     if model is not filing.model:
-        work.change(edit.version, title, filing.edited(model), _heirs(before, model.taxonomy, edit), Labels())
+        work.change(
+            edit.version, title, filing.edited(model), _new_ids(before, model.taxonomy, edit), Labels()
+        )
     return {"version": work.history.current, "title": title, "topic": added[0].id if added else edit.topic}
 
 
@@ -108,9 +110,8 @@ def _edited(filing: Filing, edit: Edit, seed: int) -> tuple[Model, str]:
         case "ignore":
             return revision.ignore(model, [topic]), f"Ignored {name}"
         case "add":
-            return revision.add(
-                model, trainer, edit.name, edit.seeds, topic or None, seed
-            ), f"Added {_names([edit.name])}"
+            added = revision.add(model, trainer, edit.name, edit.seeds, topic or None, seed)
+            return added, f"Added {_names([edit.name])}"
         case "split":
             return revision.split(model, trainer, topic, edit.count, seed), f"Split {name}"
         case "grow":
@@ -120,20 +121,22 @@ def _edited(filing: Filing, edit: Edit, seed: int) -> tuple[Model, str]:
     raise BoxwoodError(f"There is no edit called {edit.action!r}.")
 
 
-def _heirs(before: Taxonomy, after: Taxonomy, edit: Edit) -> dict[int, int]:
+def _new_ids(before: Taxonomy, after: Taxonomy, edit: Edit) -> dict[int, int]:
     """Where each topic's labels go. Those of a removed topic go nowhere."""
-    heirs = {id: id for id in before.ids if id in after}
+    new_ids = {id: id for id in before.ids if id in after}
     for topic in before:
-        if topic.id in heirs:
+        if topic.id in new_ids:
             continue
         if edit.action == "ignore":
-            heirs[topic.id] = UNFILED
+            new_ids[topic.id] = UNFILED
         elif topic.id in edit.others:
-            heirs[topic.id] = edit.topic
+            new_ids[topic.id] = edit.topic
         elif edit.action == "merge" and topic.parent:
             # It has merged with a child of the same name.
-            heirs[topic.id] = next(t.id for t in after.children(heirs[topic.parent]) if t.name == topic.name)
-    return heirs
+            new_ids[topic.id] = next(
+                t.id for t in after.children(new_ids[topic.parent]) if t.name == topic.name
+            )
+    return new_ids
 
 
 def _names(names: Sequence[str]) -> str:

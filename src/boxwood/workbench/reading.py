@@ -94,7 +94,7 @@ def listing(work: Work, query: Query) -> dict[str, Any]:
     """One page of the rows that a query finds, and how many rows it `covered`."""
     with work.lock:
         filing, labels = work.filing, work.labels
-        stamp = {"version": work.history.current, "lessons": work.lessons}
+        stamp = {"version": work.history.current, "fits": work.fits}
     topics = filing.topics(labels, work.multi)
     found = _found(filing, labels, topics, query)
     page = min(max(query.page, 0), max(len(found) - 1, 0) // PAGE)

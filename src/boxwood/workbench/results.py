@@ -115,9 +115,8 @@ def export(work: Work, what: str, format: str, asked: Mapping[str, Any]) -> dict
         raise BoxwoodError(f"There is no download of {what!r} as {format!r}.")
     (model, audit), corpus, multi = _model_and_audit(work), work.corpus, work.multi
     stem = re.sub(r"[^\w .-]", "", Path(work.name).stem) or "texts"
-    file = (
-        downloads(work) / secrets.token_hex(4) / f"{stem}-{'outline' if format == 'txt' else what}.{format}"
-    )
+    name = f"{stem}-{'outline' if format == 'txt' else what}.{format}"
+    file = downloads(work) / secrets.token_hex(4) / name
     with failing("write", work.store.folder):
         shutil.rmtree(downloads(work), ignore_errors=True)
         file.parent.mkdir(parents=True)

@@ -37,7 +37,7 @@ class Work:
         self.lock = threading.RLock()
         self.revision = 0
         """Counts the changes, so that a page knows when to look again."""
-        self.lessons = 0
+        self.fits = 0
         """Counts the fits."""
         self.jobs: list[Job] = []
         self.trouble: str | None = None
@@ -76,7 +76,7 @@ class Work:
             return {
                 "serial": next(self._serials),
                 "revision": self.revision,
-                "lessons": self.lessons,
+                "fits": self.fits,
                 "isReady": filing is not None,
                 "version": history.current,
                 "history": [{"id": id, "title": history.versions[id].title} for id in history.line],
@@ -238,7 +238,7 @@ class Work:
                 # An edit may have come meanwhile, and then this fit is of a tree that is gone.
                 if self._filing is filing and not self._is_closed:
                     self._filing, self.trouble = fitted, None
-                    self.lessons += 1
+                    self.fits += 1
                     self.revision += 1
                     earlier = [
                         one for one in self.history.settings.get("curve", []) if one["labels"] < len(labels)

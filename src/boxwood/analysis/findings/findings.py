@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from boxwood.analysis.counts import Breakdown, only_date_column
+from boxwood.analysis.counts import Breakdown, only_date_column, topic_rows
 from boxwood.analysis.dates import date_columns
 from boxwood.analysis.excerpts import Excerpt
 from boxwood.analysis.findings import notes, tables
-from boxwood.analysis.findings.gathering import KINDS, Crosstab, Sums, in_base
+from boxwood.analysis.findings.gathering import ROW_KINDS, Crosstab, Sums, in_base
 from boxwood.analysis.findings.groups import Groups, free_text
 from boxwood.analysis.findings.quotations import masked, with_quotations
 from boxwood.analysis.findings.timeline import Timeline, date_reader
@@ -175,7 +175,7 @@ def findings(
     )
     sums, places = summary.also[-1], len(model.taxonomy) + 1
     rows, *facets = (sums.filter(facet=facet) for facet in range(len(by) + 2))
-    kinds = Crosstab.of(rows, KINDS, places)
+    kinds = Crosstab.of(rows, ROW_KINDS, places)
     if not kinds.counts[0, :2].any():
         raise BoxwoodError(
             f"There is nothing to report: {corpus.text_columns[0]!r} has only blanks and non-answers."
@@ -183,7 +183,7 @@ def findings(
     groups = [Groups.of(column, facet, places) for column, facet in zip(by, facets, strict=False)]
     timeline = dates.timeline(facets[-1], places)
 
-    topics = tables.topic_rows(model.taxonomy)
+    topics = topic_rows(model.taxonomy)
     typical = summary.texts.get("typical", {})
     passages = {id: list(map(masked, found)) for id, found in typical.items()}
     common = tables.common(topics, kinds, next(iter(summary.counts), None))

@@ -16,7 +16,7 @@ from boxwood.corpus.notation import Reader, blanked
 from boxwood.model import UNFILED
 from boxwood.text.cleaning import is_answer
 
-KINDS = ("filed", "unfiled", "non-answer", "blank")
+ROW_KINDS = ("filed", "unfiled", "non-answer", "blank")
 """What a row may be. The first two are texts, and so in the base of a share."""
 ALL = 0
 """The place of all of a group's rows. A topic's place is its position in the outline, from 1."""
@@ -67,7 +67,7 @@ class Sums:
             rated=pl.col("total").is_not_null().cast(pl.Int64),
             squares=pl.col("total") ** 2,
         )
-        is_text = kinds.is_in(KINDS[:2])[rows]
+        is_text = kinds.is_in(ROW_KINDS[:2])[rows]
         return pl.concat(
             self.condensed(
                 pairs.with_columns(facet=facet, value=values[rows]).filter(is_text if facet else True)
@@ -81,7 +81,7 @@ class Sums:
 
 def in_base(batch: Batch, predictions: Predictions) -> pl.Series:
     """Whether each row is a text, and not a blank or a non-answer."""
-    return _kinds(batch, predictions).is_in(KINDS[:2])
+    return _kinds(batch, predictions).is_in(ROW_KINDS[:2])
 
 
 def _kinds(batch: Batch, predictions: Predictions) -> pl.Series:
@@ -91,7 +91,7 @@ def _kinds(batch: Batch, predictions: Predictions) -> pl.Series:
     kind = {text: 1 if is_answer(text) else 2 for text in left.unique()} | {"": 3}
     kinds = np.zeros(len(texts), np.int64)
     kinds[~filed] = left.replace_strict(kind, return_dtype=pl.Int64).to_numpy()
-    return pl.Series(KINDS)[kinds]
+    return pl.Series(ROW_KINDS)[kinds]
 
 
 def _values(cells: pl.Series) -> pl.Series:

@@ -6,12 +6,11 @@ from math import ceil
 import numpy as np
 import polars as pl
 
-from boxwood.analysis.findings.gathering import ALL, KINDS, Crosstab
+from boxwood.analysis.findings.gathering import ALL, ROW_KINDS, Crosstab
 from boxwood.analysis.findings.groups import Groups
 from boxwood.analysis.findings.inference import fisher, holm, newcombe, t_margin, t_test
 from boxwood.analysis.findings.timeline import Timeline
 from boxwood.arrays import Floats, Ints
-from boxwood.taxonomy import Taxonomy
 
 LEVELS = {"overall": 0.025, "latest": 0.01, "differences": 0.015}
 """How one chance in twenty of any false change or difference is shared out. It holds whatever is asked."""
@@ -22,16 +21,12 @@ RECENT, MOST_RECENT = 1 / 6, 8
 """A late change may have begun in any of the last periods, up to this share and this number of them."""
 
 
-def topic_rows(taxonomy: Taxonomy) -> pl.DataFrame:
-    """The columns that name a topic, in outline order."""
-    rows = [(topic.id, topic.path, topic.level) for topic in taxonomy]
-    return pl.DataFrame(rows, {"topic_id": pl.Int64, "path": pl.String, "level": pl.Int64}, orient="row")
-
-
 def base(kinds: Crosstab) -> pl.DataFrame:
     rows = kinds.counts[ALL]
-    in_base = [kind in KINDS[:2] for kind in KINDS]
-    return pl.DataFrame({"kind": KINDS, "rows": rows, "share_of_rows": rows / rows.sum(), "in_base": in_base})
+    in_base = [kind in ROW_KINDS[:2] for kind in ROW_KINDS]
+    return pl.DataFrame(
+        {"kind": ROW_KINDS, "rows": rows, "share_of_rows": rows / rows.sum(), "in_base": in_base}
+    )
 
 
 def common(topics: pl.DataFrame, kinds: Crosstab, audited: pl.DataFrame | None) -> pl.DataFrame:

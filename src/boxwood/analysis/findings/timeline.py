@@ -15,7 +15,7 @@ from boxwood.corpus.dates import ORDERS, dates, parse_dates
 from boxwood.corpus.notation import Reader, blanked
 from boxwood.errors import BoxwoodError
 
-PERIODS = {
+DURATIONS = {
     "day": (1, "1d"),
     "week": (7, "1w"),
     "month": (30, "1mo"),
@@ -110,16 +110,16 @@ def _strays(days: Ints, texts: Ints) -> Bools:
 def _fitting_period(days: pl.Series) -> str:
     """Dates that all start a month, or that come at most one to a month, stand for months. So with longer periods."""
     least = ((days[-1] - days[0]).days + 1) / MAX_PERIODS
-    for length, name in list(PERIODS.values())[2:]:
+    for length, name in list(DURATIONS.values())[2:]:
         starts = days.dt.truncate(name)
         if (starts == days).all() or starts.n_unique() == len(days) > 3:
             least = max(least, length)
-    return next((name for name, (length, _) in PERIODS.items() if length >= least), "year")
+    return next((name for name, (length, _) in DURATIONS.items() if length >= least), "year")
 
 
 def _cut_short(days: pl.Series, every: str) -> tuple[bool, bool]:
     """Whether the first and the last period lack more days than are usual between dates, as a weekend is."""
-    length, name = PERIODS[every]
+    length, name = DURATIONS[every]
     starts = days.dt.truncate(name)
     lacking = (days - starts).dt.total_days()[0], (starts.dt.offset_by(name) - days).dt.total_days()[-1] - 1
     usual = days.cast(pl.Int64).diff().quantile(0.9) or length + 1

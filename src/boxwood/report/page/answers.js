@@ -60,6 +60,11 @@ export function commonPart(tree, { findings }, level, whole) {
   const top = largest(rows.map((row) => row.high ?? row.share)) || 1;
   const [first] = all;
   const isAudited = "corrected_share" in first;
+  const tops = findings.common.filter((row) => row.level === 1);
+  const broadest =
+    tops.length > 1 && tops[0] !== first
+      ? ` The largest broad topic is “${tree.get(tops[0].topic_id).name}”, with ${percent(shareOf(tops[0]))}.`
+      : "";
   const draw = (row) => ({
     ...named(tree, row),
     ...(row.level === 1 && { context: null }),
@@ -86,7 +91,7 @@ export function commonPart(tree, { findings }, level, whole) {
       tone: "common",
       kind: "Most common",
       figure: percent(shareOf(first)),
-      text: `of ${counted(first.base, "text")}${isAudited ? ` (95% interval: ${percent(first.low)} to ${percent(first.high)})` : ""}.`,
+      text: `of ${counted(first.base, "text")}${isAudited ? ` (95% interval: ${percent(first.low)} to ${percent(first.high)})` : ""}.${broadest}`,
     },
   };
 }

@@ -87,7 +87,7 @@ function draw(found) {
   if (found.version !== shown.version) return;
   const hadFocus = cards.contains(document.activeElement);
   page = found.page;
-  listed.lessons = found.lessons;
+  listed.fits = found.fits;
   stale.hidden = true;
   order.disabled = by.value === "meaning" && search.value.trim() !== "";
   const last = found.first + found.texts.length;
@@ -239,7 +239,7 @@ export function listIfStale() {
 export const forgetList = () => (listed = {});
 
 updates.addEventListener("update", () => queueMicrotask(listIfStale));
-trees.addEventListener("tree", () => (stale.hidden = !(status.lessons > listed.lessons)));
+trees.addEventListener("tree", () => (stale.hidden = !(status.fits > listed.fits)));
 labels.addEventListener("label", ({ detail: { key, label } }) => {
   for (const element of cards.children) if (element.dataset.key === key) element.showLabel(label);
 });
