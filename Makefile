@@ -25,6 +25,7 @@ $(VENV)/core: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q uv
 	$(BIN)/uv pip install -q --compile-bytecode -p $(VENV) -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 # PyTorch comes through pip, which follows any pip configuration that points to its small CPU build.
