@@ -1,6 +1,8 @@
 """Every cell of a workbook is read, and comes back as the user saw it."""
 
 import csv
+import re
+import zipfile
 from datetime import date, datetime, time, timedelta
 
 import openpyxl
@@ -18,7 +20,7 @@ ANSWERS = [
 
 @pytest.fixture(params=["calamine", "openpyxl"])
 def either_reader(request, monkeypatch):
-    monkeypatch.setattr(excel, "_needs_care", lambda _: request.param == "openpyxl")
+    monkeypatch.setattr(excel, "_has_sparse_sheet", lambda _: request.param == "openpyxl")
 
 
 @pytest.fixture
@@ -63,8 +65,28 @@ def test_each_type_of_cell(either_reader, comes_back, values, shown):
         ('#,##0.00 "%"', [1234.5], "1234.5"),
     ],
 )
-def test_a_format_adds_its_zeros_and_hides_no_digit(comes_back, number_format, values, shown):
+def test_a_format_adds_its_zeros_and_hides_no_digit(either_reader, comes_back, number_format, values, shown):
     assert comes_back(values, number_format) == shown.split("|")
+
+
+def test_a_format_reaches_only_its_own_cells(either_reader, read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "formats.xlsx") as book:
+        padded, percent = book.add_format({"num_format": "000"}), book.add_format({"num_format": 9})
+        for title, style in ("A & B", None), ("C", padded), ("D", percent):
+            sheet = book.add_worksheet(title)
+            sheet.write_row("AA3", ["text", "value"])
+            sheet.write_row("AA5", ["my parcel came far too late", 1], style)
+            sheet.write_row("AA6", ["my parcel never came at all", 2])
+            sheet.write_blank("AC9", None, padded)
+    assert read(tmp_path / "formats.xlsx")["value"].to_list() == ["1", "2", "001", "2", "100%", "2"]
+
+
+def test_a_format_reaches_a_cell_that_states_no_address(either_reader, save, read, tmp_path):
+    full = save("full.xlsx", [["text", "zip"], ["late", 7], ["lost", 8]], {"B3": "000"})
+    with zipfile.ZipFile(full) as parts, zipfile.ZipFile(tmp_path / "bare.xlsx", "w") as bare:
+        for name in parts.namelist():
+            bare.writestr(name, re.sub(rb' r="\w+"', b"", parts.read(name)))
+    assert read(tmp_path / "bare.xlsx")["zip"].to_list() == ["7", "008"]
 
 
 def test_a_mixed_column_keeps_its_numbers_in_a_workbook(comes_back):

@@ -1,23 +1,22 @@
 """Workbooks: Excel's, old and new, and OpenDocument's.
 
-Calamine reads them all, and fast. But it knows nothing of a number's format, and holds the whole rectangle
-around a sheet's cells, so an .xlsx file in which either matters is read by openpyxl.
+Calamine reads them all, and fast. But it holds the whole rectangle around a sheet's cells, so a sparse .xlsx
+file is read by openpyxl.
 """
 
-import html
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from decimal import Decimal
-from functools import cache, partial
+from functools import partial
 from typing import IO, Any
 
 import polars as pl
 
 from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import check_width, check_zip
+from boxwood.corpus.number_formats import column_number, formatted, masked_cells
 from boxwood.corpus.tables import Grid, chosen_tables
 from boxwood.errors import BoxwoodError
 
@@ -25,7 +24,6 @@ _SMALL_AREA, _CELLS_PER_FILLED = 200_000, 20
 """A sheet is sparse if its rectangle is larger than this, and has this many cells for each filled one."""
 _CELL_BYTES = 10
 """The XML of a filled cell takes more than this."""
-_PERCENT_STYLE = re.compile(rb'<(?:\w+:)?xf [^>]*numFmtId="(?:9|10)"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
 
@@ -33,9 +31,10 @@ def read_excel(file: IO[bytes], name: str, layout: Layout) -> list[pl.DataFrame]
     check_zip(file, name)
     content = io.BytesIO(file.read())
     try:
-        grids = dict(
-            (_by_openpyxl if _needs_care(content) else _by_calamine)(content, layout.sheet is not None)
-        )
+        read = _by_openpyxl if _has_sparse_sheet(content) else _by_calamine
+        grids = dict(read(content, layout.sheet is not None))
+        for title, row, column, mask in masked_cells(content, grids):
+            grids[title].change(row, column, partial(formatted, mask))
     except (BoxwoodError, KeyboardInterrupt, MemoryError):
         raise
     # The parsers raise errors of many kinds, and a panic in Rust is no `Exception`.
@@ -49,18 +48,12 @@ def read_excel(file: IO[bytes], name: str, layout: Layout) -> list[pl.DataFrame]
     )
 
 
-def _needs_care(content: IO[bytes]) -> bool:
+def _has_sparse_sheet(content: IO[bytes]) -> bool:
     if not zipfile.is_zipfile(content):
         return False
     with zipfile.ZipFile(content) as archive:
-        members = archive.namelist()
-        styles = archive.read("xl/styles.xml") if "xl/styles.xml" in members else b""
-        formats = (html.unescape(code.decode()) for code in re.findall(rb'formatCode="([^"]*)"', styles))
-        if _PERCENT_STYLE.search(styles) or any(map(_mask, formats)):
-            return True
-        return any(
-            _is_sparse(archive, part) for part in members if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part)
-        )
+        sheets = (part for part in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part))
+        return any(_is_sparse(archive, part) for part in sheets)
 
 
 def _is_sparse(archive: zipfile.ZipFile, member: str) -> bool:
@@ -70,17 +63,14 @@ def _is_sparse(archive: zipfile.ZipFile, member: str) -> bool:
         start = sheet.read(4_000)
         stated = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', start)
         most_filled = archive.getinfo(member).file_size // _CELL_BYTES
-        if stated and _area(stated[1], int(stated[2])) <= max(_SMALL_AREA, most_filled):
+        if stated and column_number(stated[1].decode()) * int(stated[2]) <= max(_SMALL_AREA, most_filled):
             return False
         while block := start + sheet.read(1 << 20):
             cells, start = _FILLED_CELL.findall(block), b""
             filled, height = filled + len(cells), int(cells[-1][1]) if cells else height
             letters.update(column for column, _ in cells)
-    return max(_area(column, height) for column in letters) > max(_SMALL_AREA, _CELLS_PER_FILLED * filled)
-
-
-def _area(column: bytes, height: int) -> int:
-    return height * sum((letter - 64) * 26**place for place, letter in enumerate(column[::-1]))
+    width = max(column_number(column.decode()) for column in letters)
+    return width * height > max(_SMALL_AREA, _CELLS_PER_FILLED * filled)
 
 
 def _by_calamine(content: IO[bytes], hidden_too: bool) -> Iterator[tuple[str, Grid]]:
@@ -114,54 +104,18 @@ def _by_openpyxl(content: IO[bytes], hidden_too: bool) -> Iterator[tuple[str, Gr
             if hidden_too or sheet.sheet_state == "visible":
                 sheet.reset_dimensions()
                 filled = (
-                    {place: _as_seen(cell) for place, cell in enumerate(row) if cell.value not in (None, "")}
-                    for row in sheet.rows
+                    {place: _unescaped(cell) for place, cell in enumerate(row) if cell not in (None, "")}
+                    for row in sheet.values
                 )
                 rows = {number: row for number, row in enumerate(filled) if row}
                 columns = sorted(set().union(*rows.values()))
                 check_width(len(columns), f"The sheet {sheet.title!r}")
-                yield (
-                    sheet.title,
-                    Grid([list(map(row.get, columns)) for row in rows.values()], list(rows), columns),
-                )
+                cells = [list(map(row.get, columns)) for row in rows.values()]
+                yield sheet.title, Grid(cells, list(rows), columns)
 
 
-def _as_seen(cell: Any) -> Any:
-    """A cell's value, as text where its format makes it a percentage or a code such as 02134."""
-    value = cell.value
-    if isinstance(value, str):
-        return (
-            re.sub("_x(00[0-9A-F]{2})_", lambda escape: chr(int(escape[1], 16)), value)
-            if "_x" in value
-            else value
-        )
-    mask = _mask(cell.number_format) if type(value) in (int, float) else None
-    if mask is None:
-        return value
-    if mask == "%":
-        return f"{Decimal(f'{value:.15g}').scaleb(2):f}%"
-    whole, point, fraction = f"{Decimal(repr(abs(value))):f}".removesuffix(".0").partition(".")
-    places = mask.count("\0")
-    digits = whole.zfill(places)
-    extra = len(digits) - places
-    return (
-        "-" * (value < 0)
-        + mask.replace("\0", "%s") % (digits[: extra + 1], *digits[extra + 1 :])
-        + point
-        + fraction
-    )
-
-
-@cache
-def _mask(number_format: str) -> str | None:
-    """ "%" for a percentage. For a format that pads with zeros, its text with a NUL for each digit."""
-    parts = re.findall(r'"[^"]*"|\\.|\[[^]]*]|[_*].|.', number_format.partition(";")[0])
-    parts = [part for part in parts if part[0] not in "[_*"]
-    if "%" in parts:
-        return "%"
-    parts = parts[: parts.index(".")] if "." in parts else parts
-    if parts.count("0") < 2 or not all(len(part) > 1 or part in "0-+() " for part in parts):
-        return None
-    return "".join(
-        "\0" if part == "0" else part.strip('"').removeprefix("\\").replace("%", "%%") for part in parts
-    )
+def _unescaped(cell: Any) -> Any:
+    """Excel writes a control character as `_x000D_`, which openpyxl leaves as it is."""
+    if not isinstance(cell, str):
+        return cell
+    return re.sub("_x(00[0-9A-F]{2})_", lambda escape: chr(int(escape[1], 16)), cell)

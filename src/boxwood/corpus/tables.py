@@ -1,6 +1,7 @@
 """From rows of cells to a table, and from the several tables of a workbook or a JSON file to one."""
 
 import datetime
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -42,10 +43,16 @@ def data_rows(rows: Sequence[Sequence[Any]], header: Header) -> list[Sequence[An
 class Grid:
     """The rows and columns of a sheet that hold something. An empty cell is None."""
 
-    rows: list[Sequence[Any]]
+    rows: list[list[Any]]
     numbers: Sequence[int]
     columns: Sequence[int]
     """Where the rows and the columns stand in the sheet, counting from 0."""
+
+    def change(self, row: int, column: int, function: Callable[[Any], Any]) -> None:
+        """Apply a function to the cell at this place in the sheet, if the grid has it."""
+        down, across = bisect_left(self.numbers, row), bisect_left(self.columns, column)
+        if row in self.numbers[down : down + 1] and column in self.columns[across : across + 1]:
+            self.rows[down][across] = function(self.rows[down][across])
 
     def table(self, name: str, layout: Layout) -> "Table":
         some = HEAD_ROWS + (layout.header or 0)
