@@ -12,6 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
+from itertools import chain, islice
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -62,11 +63,14 @@ def threads(count: int | None = None) -> Iterator[None]:
 def imap(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """The function's results in order, with only a few items in flight, so that memory stays flat."""
     pool, count = _pool.get() or (None, 1)
-    if pool is None:
-        yield from map(function, items)
+    items = iter(items)
+    first = list(islice(items, 2 if pool else 0))
+    # A lone item stays on this thread, where its own work can use the pool.
+    if pool is None or len(first) < 2:
+        yield from map(function, chain(first, items))
         return
     pending: deque[Future[R]] = deque()
-    for item in items:
+    for item in chain(first, items):
         pending.append(pool.submit(function, item))
         if len(pending) > count:
             yield pending.popleft().result()

@@ -76,7 +76,7 @@ def test_spans_lie_in_the_text_and_name_its_terms(texts):
 @seeded
 @given(st.lists(st.text("abé1 .\n\0", max_size=30) | st.text("ab", min_size=7, max_size=40), max_size=20))
 def test_words_are_those_that_a_regular_expression_finds(texts):
-    words = find_words(texts)
+    words = find_words([text.encode() for text in texts])
     assert [words.forms[code] for code in words.codes] == [
         w for text in texts for w in re.findall(r"\w+", text)
     ]

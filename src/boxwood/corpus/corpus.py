@@ -127,9 +127,8 @@ class Corpus:
     def run(self, function: Callable[[list[Batch], Any], T], notes: Iterable[Any], doing: str) -> Iterable[T]:
         """The function's result for each partition's batches, and a note that is drawn as its turn comes."""
         task = partial(_task, replace(self, partitions=()), function)
-        # One partition is not worth handing to another thread.
-        run = map if runner.get() is imap and len(self.partitions) == 1 else runner.get()
-        return track(run(task, zip(self.partitions, notes, strict=False)), doing, len(self.partitions))
+        results = runner.get()(task, zip(self.partitions, notes, strict=False))
+        return track(results, doing, len(self.partitions))
 
     def sample(self, size: int, seed: int) -> Sample:
         """The `size` distinct texts with the lowest hashes, or fewer if they are very long."""

@@ -147,10 +147,11 @@ _PROSE = reduce(
     lambda text, noise: text.str.replace_all(noise, "."),
     NOISE,
     pl.col("text").str.replace_many(_CONTRACTIONS, leftmost=True),
-)
+).cast(pl.Binary)
 
 
-def clean(texts: Sequence[str]) -> list[str]:
+def clean(texts: Sequence[str]) -> list[bytes]:
+    """Each text's prose, in UTF-8."""
     texts = list(map(_spell_out, texts))
     beyond_ascii = [row for row, text in enumerate(texts) if not text.isascii()]
     if beyond_ascii:

@@ -8,10 +8,10 @@ from itertools import repeat
 import numpy as np
 
 from boxwood.arrays import Bools, Ints
+from boxwood.parallel import imap
 from boxwood.text.boilerplate import Boilerplate, Roles
 from boxwood.text.languages import CLOSINGS, TRAILING_NEGATORS, TRANSPARENT
 from boxwood.text.phrases import Runs
-from boxwood.text.reading import over
 from boxwood.text.words import ATTACHED, Words
 
 NOT = "not "
@@ -37,7 +37,7 @@ class Content:
         return np.array(ids, np.int32)
 
     def runs(self, word_ids: dict[str, int]) -> Iterator[Runs]:
-        return over(partial(Runs.of, self.ids(word_ids)), self.blocks)
+        return imap(partial(Runs.of, self.ids(word_ids)), self.blocks)
 
 
 def _among(forms: Sequence[str], wanted: Collection[str]) -> Bools:
@@ -91,7 +91,7 @@ def content_of(
         keys = (words.codes[at].astype(np.int64) * len(forms) + words.codes[by]) * 2 + (by > at)
         return words.only(spared), spared.nonzero()[0].searchsorted(at), keys
 
-    sifted = list(over(sift, blocks))
+    sifted = list(imap(sift, blocks))
     codes: dict[int, int] = {}
     for words, at, keys in sifted:
         words.codes[at] = [codes.setdefault(key, len(forms) + len(codes)) for key in keys.tolist()]

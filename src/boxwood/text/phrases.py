@@ -56,7 +56,8 @@ def collocations(blocks: Sequence[Runs], least: int, total: int) -> Ints:
     keys, counts, holders = ragged.frequent([(runs.keys, runs.rows()) for runs in blocks], least)
     n_pairs = keys.searchsorted(1 << 2 * BITS)
     pairs, triples = keys[:n_pairs], keys[n_pairs:]
-    pair_counts, word_counts = counts[:n_pairs], np.bincount(np.concatenate([b.ids for b in blocks]) + 1)
+    pair_counts, last_id = counts[:n_pairs], max(runs.ids.max(initial=0) for runs in blocks)
+    word_counts = ragged.bincount((runs.ids + 1 for runs in blocks), last_id + 2)
     chance = word_counts[pairs >> BITS] / total * word_counts[pairs & (1 << BITS) - 1]
     bound = np.log(pair_counts / chance) >= LEAST_NPMI * np.log(total / pair_counts)
 

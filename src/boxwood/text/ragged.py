@@ -1,6 +1,6 @@
 """Operations on many sequences laid end to end, where sequence i is `values[offsets[i]:offsets[i + 1]]`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -105,6 +105,14 @@ def sums(values: Bools | Ints, offsets: Ints) -> Ints:
     return totals
 
 
+def bincount(blocks: Iterable[Ints], size: int) -> Ints:
+    """How often each number below `size` occurs in all the blocks. Joining them first takes several times as long."""
+    counts = np.zeros(size, np.int64)
+    for numbers in blocks:
+        counts += np.bincount(numbers, minlength=size)
+    return counts
+
+
 def frequent(blocks: Sequence[tuple[Ints, Ints]], least: int) -> tuple[Ints, Ints, Ints]:
     """The keys that `least` (2 or more) rows hold, sorted, with their counts and their numbers of rows.
 
@@ -119,7 +127,7 @@ def frequent(blocks: Sequence[tuple[Ints, Ints]], least: int) -> tuple[Ints, Int
         at, which = lookup.find(block[0])
         return _without_runs(np.sort(which << 32 | block[1].take(at))) >> 32
 
-    holders = np.bincount(np.concatenate(list(parallel.imap(held, blocks))), minlength=len(common))
+    holders = bincount(parallel.imap(held, blocks), len(common))
     common, holders = common[holders >= least], holders[holders >= least]
     return common, ordered.searchsorted(common, "right") - ordered.searchsorted(common), holders
 

@@ -1,8 +1,8 @@
 """From a column of texts to blocks of words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,9 +11,6 @@ from boxwood import parallel
 from boxwood.arrays import Ints
 from boxwood.text.cleaning import clean, is_answer, repaired
 from boxwood.text.words import Words, find_words, share_forms
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 BLOCK = 2_000_000
 """Characters to a block, so that its arrays stay in the processor's cache."""
@@ -27,11 +24,6 @@ def as_words(texts: Sequence[Any], tokenized: bool) -> Words:
             [text.split() if isinstance(text, str) else list(filter(None, text)) for text in texts]
         )
     return find_words(clean(texts))
-
-
-def over(function: Callable[[T], R], blocks: Sequence[T]) -> Iterator[R]:
-    """Like `parallel.imap`, but one block is not worth handing to another thread."""
-    return parallel.imap(function, blocks) if len(blocks) > 1 else map(function, blocks)
 
 
 def read(texts: pl.Series, tokenized: bool, longest: int | None = None) -> list[Words]:
@@ -56,7 +48,7 @@ def read(texts: pl.Series, tokenized: bool, longest: int | None = None) -> list[
     np.empty(32_000_000, np.uint8)
     cuts = np.flatnonzero(np.diff(lengths(texts).cumsum() // BLOCK)) + 1
     blocks = [texts[start:stop] for start, stop in pairwise([0, *cuts.tolist(), len(texts)])]
-    return share_forms(list(over(read_block, blocks)))
+    return share_forms(list(parallel.imap(read_block, blocks)))
 
 
 def lengths(texts: pl.Series) -> Ints:

@@ -9,11 +9,13 @@ from itertools import count, islice
 import numpy as np
 
 from boxwood.arrays import Ints
+from boxwood.parallel import imap
+from boxwood.text import ragged
 from boxwood.text.content import NOT, Content
 from boxwood.text.documents import Documents
 from boxwood.text.phrases import Runs, collocations, spellings
 from boxwood.text.settings import TextSettings
-from boxwood.text.words import SHORT
+from boxwood.text.words import SHORT, Words
 
 NO_WORD = re.compile(
     r"""[\d-]+$                                             # a number
@@ -52,11 +54,12 @@ def choose_words(
     numbers: dict[str, int] = defaultdict(count().__next__)
     groups = np.fromiter(map(numbers.__getitem__, content.stems), np.int32, len(content.stems))
     stems = list(numbers)
-    documents = Documents.joined(
-        [Documents(groups.take(w.codes), w.offsets, len(stems)) for w in content.blocks]
-    )
-    frequency = documents.frequency()
-    uses = np.bincount(np.concatenate([words.codes for words in content.blocks]), minlength=len(groups))
+
+    def held(words: Words) -> Ints:
+        return Documents(groups.take(words.codes), words.offsets, len(stems)).tally()[0]
+
+    frequency = ragged.bincount(imap(held, content.blocks), len(stems))
+    uses = ragged.bincount((words.codes for words in content.blocks), len(groups))
     used = np.flatnonzero(uses)
     rarest_first = used[np.argsort(-uses[used], kind="stable")[::-1]]
     commonest = np.zeros(len(stems), np.int64)

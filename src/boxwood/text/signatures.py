@@ -34,10 +34,8 @@ class Signatures:
         lengths = np.diff(texts.offsets)
         sizes = np.minimum(lengths * 2 // 3, LONGEST)
         starts = ragged.ranges(texts.offsets[1:] - sizes, sizes - ragged.PASSAGE + 1)
-        rows, passages = (
-            ragged.owners(texts.offsets)[starts],
-            ragged.passages(word_hashes(texts, roles))[starts],
-        )
+        rows = ragged.owners(texts.offsets)[starts]
+        passages = ragged.passages(word_hashes(texts, roles))[starts]
         # A quotation is followed by replies of any length, and a signature is always as far from the end.
         first, numbers = ragged.factorize(passages + (texts.offsets[rows + 1] - starts).astype(np.uint64))
         counts = np.bincount(numbers)
@@ -71,11 +69,11 @@ def bylines(blocks: Sequence[Words], roles: Roles, signatures: Signatures, gone:
         texts.codes[wanted & ~gone.covered(texts, roles)]
         for texts, wanted in ((signed, inner), (endings, last))
     ]
-    quoting, uses = np.fromiter(map(QUOTING.__contains__, forms), bool), np.zeros(len(forms), np.int64)
+    quoting = np.fromiter(map(QUOTING.__contains__, forms), bool)
     for words in blocks:
         colons = words.have(BEFORE_COLON).nonzero()[0]
         at = (colons[quoting[words.codes[colons]], None] - np.arange(1, NAME + 1)).ravel()
         found.append(words.codes[at[at >= 0]])
-        uses += np.bincount(words.codes, minlength=len(forms))
+    uses = ragged.bincount((words.codes for words in blocks), len(forms))
     signs = np.bincount(np.concatenate(found), minlength=len(forms))
     return {forms[code] for code in np.flatnonzero((signs >= SIGNED) & (3 * signs >= uses)).tolist()}

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from boxwood.arrays import Ints
+from boxwood.parallel import imap
 from boxwood.text import ragged
 from boxwood.text.boilerplate import Boilerplate
 from boxwood.text.cleaning import fold, locate, repaired
@@ -99,7 +100,7 @@ class Tokenizer:
             terms = np.insert(runs.ids, ends + 1, phrase_ids[which]) if len(at) else runs.ids
             return Documents(terms, offsets + np.sort(ends).searchsorted(offsets), len(self.vocabulary))
 
-        return Documents.joined(list(map(with_phrases, blocks)))
+        return Documents.joined(list(imap(with_phrases, blocks)))
 
     @cached_property
     def _phrases(self) -> tuple[ragged.Lookup, Ints]:

@@ -106,10 +106,9 @@ def share_forms(blocks: Sequence[Words]) -> list[Words]:
     ]
 
 
-def find_words(cleaned: Sequence[str]) -> Words:
-    encoded = [text.encode() for text in cleaned]
+def find_words(cleaned: Sequence[bytes]) -> Words:
     # The margins let every word look two bytes back and eight ahead.
-    joined = b".".join([b".", *encoded, b"." * 8])
+    joined = b".".join([b".", *cleaned, b"." * 8])
     data, kinds = np.frombuffer(joined, np.uint8), np.frombuffer(joined.translate(KINDS), np.uint8)
     in_word = _in_word(data, kinds)
     edges = (in_word[1:] != in_word[:-1]).nonzero()[0]
@@ -123,7 +122,7 @@ def find_words(cleaned: Sequence[str]) -> Words:
     spelled[sizes.cumsum() - 1] = ord(" ")
     forms = spelled.tobytes().decode(errors="replace").split(" ")[:-1]
 
-    text_starts = ragged.offsets_of(np.array([len(text) + 1 for text in encoded], np.int64)) + 2
+    text_starts = ragged.offsets_of(np.fromiter(map(len, cleaned), np.int64) + 1) + 2
     flags = _flags(data, kinds, starts, ends)
     return Words(forms, hashes[distinct], codes, flags, starts.searchsorted(text_starts))
 
