@@ -28,6 +28,11 @@ def is_url(location: Location) -> bool:
     return bool(re.match(r"\w[\w+.:-]+://", str(location)))
 
 
+def local(location: Location) -> Path:
+    """The path with `~` written out. `Path.expanduser` fails on a name such as `~old.csv`."""
+    return Path(os.path.expanduser(location))  # noqa: PTH111
+
+
 def filesystem(location: Location) -> tuple[Any, str]:
     """The fsspec file system of a location, and its path there."""
     import fsspec
@@ -79,7 +84,7 @@ def _opened(location: Location) -> Iterator[IO[bytes]]:
         with store.open(path, "rb") as file:
             yield file
     else:
-        with Path(location).expanduser().open("rb") as file:
+        with local(location).open("rb") as file:
             yield file
 
 
@@ -99,7 +104,7 @@ def writing(location: Location) -> Iterator[IO[bytes]]:
                 store, path = filesystem(location)
                 store.put_file(str(Path(folder, "draft")), path)
     else:
-        with failing("write", location), _replacing(Path(location).expanduser()) as file:
+        with failing("write", location), _replacing(local(location)) as file:
             yield file
 
 
@@ -140,7 +145,7 @@ def members(location: Location) -> list[str] | None:
 
 def _local_members(name: str) -> dict[str, str] | None:
     """Each file, and its path below the part of the name that has no wildcard."""
-    path = Path(name).expanduser()
+    path = local(name)
     if path.is_dir():
         pattern, root = f"{glob.escape(str(path))}/**", len(str(path))
     elif not path.exists() and re.search(_WILDCARD, name):
@@ -206,4 +211,4 @@ def _replaces(target: str, file: str) -> bool:
 def absolute(location: Location) -> str:
     """A name that means the same in any process."""
     name = str(location).removeprefix("file://")
-    return name.rstrip("/") if is_url(name) else Path(name).expanduser().resolve().as_posix()
+    return name.rstrip("/") if is_url(name) else local(name).resolve().as_posix()

@@ -193,3 +193,15 @@ def test_a_text_past_the_limit_is_refused():
 def test_any_texts_survive_a_csv_file(tmp_path_factory, cells, separator):
     content = as_csv(separator, [("id", "text"), *enumerate(cells)]).encode("utf-8-sig")
     assert texts(saved(tmp_path_factory.mktemp("csv"), "any.csv", content)) == cells
+
+
+def test_a_name_that_wraps_in_its_cell_is_given_on_one_line(save):
+    file = save("form.csv", [["What could\nwe do better?", "id"], ["more buses at night", "1"]])
+    corpus = open_corpus(file, text_column="What could we do better?")
+    assert corpus.text_columns == ("What could\nwe do better?",)
+
+
+def test_a_file_whose_name_starts_with_a_tilde(save, read, tmp_path, monkeypatch):
+    save("~old.csv", "text\nmore buses at night\n")
+    monkeypatch.chdir(tmp_path)
+    assert read("~old.csv")["text"].to_list() == ["more buses at night"]

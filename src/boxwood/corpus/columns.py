@@ -41,7 +41,8 @@ class UnclearColumn(BoxwoodError):
 
 
 def folded(name: str) -> str:
-    return name.strip().casefold()
+    """A name as it is compared. A header that wraps in its cell holds a line break, which nobody can type."""
+    return " ".join(name.split()).casefold()
 
 
 def unused(name: str, taken: Collection[str]) -> str:
@@ -157,11 +158,10 @@ def word_counts(rows: pl.DataFrame) -> dict[str, pl.Series]:
 
 def _prose(column: pl.Series) -> pl.Series:
     strings = as_strings(as_texts(column))
-    return (
-        strings.set(plainly_named(column).struct[1].str.contains('^[^"]'), None)
-        if column.dtype == MIXED
-        else strings
-    )
+    if column.dtype != MIXED:
+        return strings
+    is_no_string = plainly_named(column).struct[1].str.contains('^[^"]')
+    return strings.set(is_no_string, None)
 
 
 def _label_columns(names: list[str]) -> set[str]:

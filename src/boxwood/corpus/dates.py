@@ -14,7 +14,7 @@ ORDERS = ("dmy", "mdy", "ymd")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME = (
     r"(?:t|\bat |\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
-    r"(?: ?(?:z|utc|gmt|[a-z]{1,3}[sde]t)\b)?(?: ?[+-]\d\d(?::?\d\d)?)?(?: ?[(\[].*)?|t\d{6}.*"
+    r"(?: ?(?:z|utc|gmt|[a-z]{1,3}[sde]t)\b)?(?: ?[+-]\d\d?(?::?\d\d)?)?(?: ?[(\[].*)?|t\d{6}.*"
 )
 _FILLER = r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|the|of)\b|(?<=\d)(?:st|nd|rd|th)\b"
 _YEAR, _NUMBER, _NAME = r"(?P<y>\d{4}|\d\d)", r"\d\d?", r"(?P<m>[a-z]{3})[a-z]*"

@@ -13,7 +13,7 @@ from boxwood.corpus.columns import is_text_name
 from boxwood.corpus.header import HEAD_ROWS, TITLE_ROWS, Header, find_header, stripped
 from boxwood.corpus.layout import Layout
 from boxwood.corpus.limits import MAX_TEXT, too_long
-from boxwood.corpus.partition import PARTITION_BYTES, PARTITION_ROWS, grouped
+from boxwood.corpus.partition import grouped
 from boxwood.corpus.signs import Signs
 from boxwood.corpus.tables import data_rows
 from boxwood.errors import BoxwoodError
@@ -54,7 +54,7 @@ def read_delimited(lines: Iterator[str], name: str, is_table: bool, layout: Layo
     first = list(islice(records, HEAD_ROWS + (layout.header or 0)))
     header = find_header(first, name, layout)
     line = 1 + _lines_in(first[: header.body])
-    for group in _groups(chain(first[header.body :], records)):
+    for group in grouped(chain(first[header.body :], records), lambda record: len("".join(record))):
         yield _frame(group, header, name, line)
         line += _lines_in(group)
 
@@ -178,22 +178,8 @@ def _stray_quote(name: str, line: int) -> BoxwoodError:
     )
 
 
-def _groups(records: Iterator[list[str]]) -> Iterator[list[list[str]]]:
-    """A partition's worth at a time, with no Python call for each row."""
-    group: list[list[str]] = []
-    size = 0
-    while some := list(islice(records, 64)):
-        group += some
-        size += sum(map(len, chain.from_iterable(some)))
-        if size >= PARTITION_BYTES or len(group) >= PARTITION_ROWS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
-
-
 def _lines_in(records: list[list[str]]) -> int:
-    return len(records) + "".join(chain.from_iterable(records)).count("\n")
+    return len(records) + "".join(map("".join, records)).count("\n")
 
 
 def _frame(records: list[list[str]], header: Header, name: str, line: int) -> pl.DataFrame:

@@ -77,7 +77,7 @@ def find_header(head: Sequence[Record], name: str, layout: Layout) -> Header:
         start, is_named = filled.index(layout.header - 1) if layout.header else 0, layout.header > 0
     if layout.header is None and start:
         above = " ".join(cell for row in table.rows[:start] for cell in row if cell)
-        log.info("Skipped what stands above the header of %s: %.60r.", name, above)
+        log.info("Skipped what stands above the header of %s: %r.", name, above[:60])
     cells, end = table.rows[start], start + 1
     check_width(sum(map(bool, cells)), name)
     if not is_named:

@@ -44,14 +44,12 @@ class Reader:
     convention: str
 
     @classmethod
-    def settle(
-        cls, corpus: "Corpus", name: str, notation: Notation, given: str | None = None, strict: bool = True
-    ) -> "Reader":
+    def settle(cls, corpus: "Corpus", name: str, notation: Notation, strict: bool = True) -> "Reader":
         """Read on until one convention is left. Where several fit to the end, they must agree.
 
         Unless `strict`, a cell that no convention can read is passed over.
         """
-        column, given = corpus.column(name), given or corpus.conventions.get(notation.keyword)
+        column, given = corpus.column(name), corpus.conventions.get(notation.keyword)
         fitting = [given] if given else list(notation.conventions)
         doubts: dict[frozenset[str], object] = {}
         for cells in corpus.map(partial(_distinct, column), f"Reading {column}"):
@@ -78,9 +76,16 @@ class Reader:
         cells = blanked(rows[self.column])
         values = self.notation.parse(cells, self.convention)
         if len(unread := cells.filter(cells.is_not_null() & values.is_null())):
+            cause = f"{unread[0]!r} in {self.column!r} is not {self.notation.example}"
+            if (
+                len(unread) > 1
+                and values.is_null().all()
+                and not cells.cast(pl.String).str.contains(r"\d").any()
+            ):
+                raise BoxwoodError(f"{cause}, and nor are the others. Choose another column.")
             raise BoxwoodError(
-                f"{unread[0]!r} in {self.column!r} is not {self.notation.example}, written as the rest of "
-                f"the column is. Correct it or leave it blank, or give {self.notation.option}."
+                f"{cause}, written as the rest of the column is. "
+                f"Correct it or leave it blank, or give {self.notation.option}."
             )
         return values
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from boxwood.corpus.partition import PARTITION_BYTES, PARTITION_ROWS, Partition, spans
 from boxwood.errors import BoxwoodError
-from boxwood.files import failing, is_url, reading
+from boxwood.files import absolute, failing, is_url, reading
 
 _GROUP_BYTES = 200_000_000
 """A row group is held whole while any of it is read, so a larger one must be streamed."""
-_SMALL_BYTES = 32_000_000
+_SMALL_BYTES = 64_000_000
 _SLICES = 4
 """Each slice of a row group decodes all that stands before it, so a large group gets few slices."""
 _COMPRESSION = 3
@@ -48,10 +47,10 @@ def parquet_partitions(name: str) -> list[Partition] | None:
                 Partition(partial(_row_group, name, index), group.num_rows, schema)
                 for index, group in enumerate(groups)
             ]
-        path = str(Path(name).expanduser().resolve())
+        path = absolute(name)
         table = pl.scan_parquet(path, glob=False)
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
-    cuts = _cuts(groups) if groups else spans(height, size)
+    cuts = _cuts(groups) if groups else spans(height, min(size, _SLICES * PARTITION_BYTES))
     return [Partition(partial(_slice, path, cut), cut.stop - cut.start, schema, size) for cut in cuts]
 
 

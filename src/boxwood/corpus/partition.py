@@ -83,7 +83,7 @@ def in_memory(frame: pl.DataFrame) -> list[Partition]:
     return [Partition(part.clone, part.height, schema, size / len(cuts)) for part in parts]
 
 
-def joined(partitions: Iterable[Partition]) -> list[Partition]:
+def coalesced(partitions: Iterable[Partition]) -> list[Partition]:
     """Neighbours with the same columns as one, up to a partition's size. Each costs a pass some milliseconds."""
     runs: list[list[Partition]] = []
     height, size = 0, 0.0

@@ -1,6 +1,7 @@
 """Whatever the user has, opened as a corpus."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,7 @@ from boxwood.corpus.layout import Layout, header_row
 from boxwood.corpus.numbers import NUMBERS
 from boxwood.corpus.objects import Vocabulary, as_table
 from boxwood.corpus.parquet import parquet_partitions
-from boxwood.corpus.partition import Partition, Spool, in_memory, joined
+from boxwood.corpus.partition import Partition, Spool, coalesced, in_memory
 from boxwood.corpus.schemas import common_schema, conformed
 from boxwood.corpus.tables import respellings
 from boxwood.corpus.where import Where, filtered
@@ -53,13 +54,11 @@ def open_corpus(
     if isinstance(source, Corpus):
         return source
     conventions = _conventions(date_order, decimal)
-    listed = (
-        () if text_column is None else [text_column] if isinstance(text_column, str | int) else text_column
-    )
-    named = tuple(map(str, listed))
+    listed = [text_column] if isinstance(text_column, str | int) else text_column
+    named = () if listed is None else tuple(map(str, listed))
     if isinstance(source, str | os.PathLike):
         files = _files(os.fspath(source), Layout(sheet, header_row(header), encoding, named))
-        partitions = joined(chain.from_iterable(files.values()))
+        partitions = coalesced(chain.from_iterable(files.values()))
     else:
         files, partitions = {}, in_memory(as_table(source, vocabulary))
     if embeddings is not None:
@@ -75,11 +74,15 @@ def read_table(location: Location, sheet: str | None = None) -> pl.DataFrame:
 
 
 def _whole(name: str, layout: Layout) -> pl.DataFrame:
-    frames = [frame for frame in read_frames(name, layout) if frame.height]
-    if not frames:
+    parts = _parsed(name, layout)
+    if not parts:
         raise BoxwoodError(f"{name} has no rows.")
-    schema = common_schema([Partition(frame.clone, frame.height, frame.schema) for frame in frames])
-    return pl.concat(conformed(frame, schema) for frame in frames)
+    schema = common_schema(parts)
+    return pl.concat(conformed(part.read(), schema) for part in parts)
+
+
+def _parsed(name: str, layout: Layout) -> list[Partition]:
+    return [part for frame in read_frames(name, layout) for part in in_memory(frame) if part.height]
 
 
 def _conventions(date_order: str | None, decimal: str | None) -> dict[str, str]:
@@ -133,30 +136,19 @@ def _in_place(layout: Layout, shared: bool, name: str) -> list[Partition] | None
     with reading(name) as file:
         if file.seek(0, 2) > _WORKER_FILE_BYTES:
             return None
-    frames = [
-        Partition(frame.clone, frame.height, frame.schema)
-        for frame in read_frames(name, layout)
-        if frame.height
-    ]
+    parts = _parsed(name, layout)
     return [
-        Partition(partial(_whole, name, layout), sum(frame.height for frame in frames), common_schema(frames))
+        Partition(partial(_whole, name, layout), sum(part.height for part in parts), common_schema(parts))
     ]
 
 
 def _folder_keys(name: str) -> dict[str, Any]:
     """The columns that Spark and PyArrow keep in the names of folders, as in `year=2024/part-0.parquet`."""
 
-    def value(written: str) -> Any:
-        is_number = (
-            written.isascii() and written.isdigit() and len(written) < 18 and written == str(int(written))
-        )
-        return (
-            int(written)
-            if is_number
-            else None
-            if written == "__HIVE_DEFAULT_PARTITION__"
-            else unquote(written)
-        )
+    def value(written: str) -> int | str | None:
+        if re.fullmatch("0|[1-9][0-9]{0,16}", written):
+            return int(written)
+        return None if written == "__HIVE_DEFAULT_PARTITION__" else unquote(written)
 
     folders = takewhile(lambda folder: "=" in folder[1:], reversed(PurePath(name).parts[:-1]))
     pairs = [folder.split("=", 1) for folder in folders]

@@ -41,7 +41,7 @@ def filtered(corpus: Corpus, where: Where) -> Corpus:
         first = next(_rows(corpus))
         columns = (text_of(cells_of(first, name)) for name in dict.fromkeys(name for name, _, _ in asked))
         values = list(dict.fromkeys(zip(*columns, strict=True)))[:8]
-        seen = ", ".join(" and ".join(f"{cell or ''!r:.40}" for cell in row) for row in values)
+        seen = ", ".join(" and ".join(repr((cell or "")[:40]) for cell in row) for row in values)
         raise BoxwoodError(f"No row has {wanted}. The first rows have: {seen}.")
     return replace(corpus, where=tuple(conditions), described=wanted)
 
@@ -123,9 +123,8 @@ def _comparison(corpus: Corpus, name: str, sign: str, value: str) -> Condition:
     reader = Reader.settle(corpus, name, notation, strict=False)
     cells = blanked(without_mixed(next(_rows(corpus)))[name]).drop_nulls()
     if len(unread := cells.filter(notation.parse(cells, reader.convention).is_null())):
-        log.warning(
-            "Leaving out the rows whose %s is not %s, such as %.40r.", name, notation.example, unread[0]
-        )
+        example = str(unread[0])[:40]
+        log.warning("Leaving out the rows whose %s is not %s, such as %r.", name, notation.example, example)
     return partial(_compares, reader, sign, bound)
 
 

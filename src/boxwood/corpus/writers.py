@@ -1,5 +1,6 @@
 """Tables are written as they are made, in the format that the extension names."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from functools import partial
@@ -7,6 +8,7 @@ from itertools import chain
 from typing import IO, Any
 
 import polars as pl
+from isal.igzip import IGzipFile
 
 from boxwood.corpus.cells import as_json, has_json, json_of, text_of, without_mixed
 from boxwood.corpus.formats import extension
@@ -37,9 +39,10 @@ def write_table(frames: Iterable[pl.DataFrame], location: Location, choices: Cho
     write = _WRITERS[table_kind(location)]
     if write is _excel:
         write = partial(_excel, choices=choices)
+    is_packed = extension(str(location)) == ".gz"
     with (
         writing(location) as file,
-        _packing(file) if extension(str(location)) == ".gz" else nullcontext(file) as sink,
+        IGzipFile("", "wb", fileobj=file, mtime=0) if is_packed else nullcontext(file) as sink,
     ):
         write(iter(frames), sink)
 
@@ -57,16 +60,11 @@ def write_workbook(
         write_xlsx({title: [frame] for title, frame in sheets.items()}, file, {}, formats or {})
 
 
-def _packing(file: IO[bytes]) -> Any:
-    from isal.igzip import IGzipFile
-
-    return IGzipFile("", "wb", fileobj=file, mtime=0)
-
-
 def _delimited(separator: str, frames: Iterator[pl.DataFrame], file: IO[bytes]) -> None:
     def write(columns: Iterable[pl.Series]) -> None:
         rows = pl.DataFrame({str(position): _defused(column) for position, column in enumerate(columns)})
-        file.write(rows.write_csv(separator=separator, include_header=False).encode())
+        rows.write_csv(content := io.BytesIO(), separator=separator, include_header=False)
+        file.write(content.getbuffer())
 
     for number, frame in enumerate(frames):
         if not number:

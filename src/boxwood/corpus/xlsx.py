@@ -15,6 +15,7 @@ from itertools import chain
 from typing import IO, Any
 
 import polars as pl
+from isal import isal_zlib
 
 from boxwood.corpus.cells import MIXED, json_of, text_of
 from boxwood.errors import BoxwoodError
@@ -113,10 +114,11 @@ def _zip(outline: IO[bytes], bodies: Mapping[str, tuple[IO[bytes], int]], file: 
                 continue
             body, height = bodies[name]
             start, tag, end = parts.read(name).partition(b"</sheetData>")
+            start = re.sub(rb'(<dimension ref=")(?:A1:)?([A-Z]+)1', rb"\1A1:\g<2>%d" % (height + 1), start)
             with archive.open(name, "w", force_zip64=body.tell() > zipfile.ZIP64_LIMIT // 2) as part:
-                part.write(
-                    re.sub(rb'(<dimension ref=")(?:A1:)?([A-Z]+)1', rb"\1A1:\g<2>%d" % (height + 1), start)
-                )
+                # zipfile offers no choice of compressor, and zlib's takes half of the time to write a workbook.
+                vars(part)["_compressor"] = isal_zlib.compressobj(wbits=-isal_zlib.MAX_WBITS)
+                part.write(start)
                 body.seek(0)
                 shutil.copyfileobj(body, part, 1 << 20)
                 part.write(tag + end)
