@@ -1,4 +1,8 @@
-"""The files in `page/` and a model's data, put together as one HTML document."""
+"""The files in `page/` and a model's data, put together as one HTML document.
+
+There is no library or build step. The modules are joined into one script, so no two may declare the same name.
+Elements are made in `dom.js` and never from markup, which keeps a user's text as text.
+"""
 
 import hashlib
 import json
