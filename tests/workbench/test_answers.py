@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+import boxwood
 from boxwood import BoxwoodError
 from boxwood.model.labels import text_keys
 
@@ -116,3 +117,19 @@ def test_the_estimate_and_the_advice_to_stop(server, visit, truth):
     expect(aside).to_contain_text(
         "The last 54 labels changed how 0% of the texts are filed. The model is settling"
     )
+
+
+def test_the_audit_checks_a_language_models_labels_without_showing_them(serve, inputs, table, truth, outline):
+    wrong = table.head(160).with_columns(correct_path=pl.lit("fruit"), labelled_by=pl.lit("model"))
+    boxwood.JoSH(outline, examples=wrong).fit(table).save(inputs[1])
+    server = serve(*inputs)
+    assert server.call("texts", only="labelled")["total"] == 0
+    server.finished(server.call("draw", n=60))
+    paths = dict(zip(text_keys(pl.Series(list(truth))), truth.values(), strict=True))
+    assert set(server.work.held) & server.work.labels.by_model
+    for key in server.work.held:
+        assert server.call("text", key=key, blind=True)["label"] is None
+        server.answer(key, paths[key], kind="audit")
+    counts = server.finished(server.call("check"))["counts"]
+    fruit = next(row for row in counts if row["path"] == "food/fruit")
+    assert fruit["low"] < 1 / 6 < fruit["high"] < fruit["share"]

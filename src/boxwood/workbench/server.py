@@ -67,7 +67,7 @@ def serve(
     >>> serve("survey.csv", "survey.boxwood")
     http://127.0.0.1:...
     """
-    folder = Path(work).expanduser().resolve() if work else default_folder(corpus, model, reading)
+    folder = files.local(work).resolve() if work else default_folder(corpus, model, reading)
     given = {"language": language, "stop_words": tuple(stop_words), "encoder": encoder}
     fitting = {name: value for name, value in given.items() if value}
     try:
@@ -82,7 +82,7 @@ def serve(
 
 def default_folder(corpus: Location, model: Location | None, reading: Mapping[str, Any]) -> Path:
     """Beside the corpus, or else in the current folder. Other texts or another model's name get another."""
-    path = Path(corpus).expanduser()
+    path = files.local(corpus)
     is_local = not files.is_url(corpus) and path.exists()
     chosen = {name: reading[name] for name in ("text_column", "where", "sheet") if reading.get(name)}
     chosen |= {} if is_local else {"corpus": str(corpus)}
