@@ -57,4 +57,11 @@ class Passages:
 
     def best(self, values: np.ndarray) -> np.ndarray:
         """For each text, the highest values of its passages."""
-        return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.rows, prepend=-1)))
+        # A text has few passages, and over such short runs `np.maximum.reduceat` is many times as slow.
+        counts = np.bincount(self.rows)
+        first = counts.cumsum() - counts
+        best, longer = values[first], np.arange(len(counts))
+        for place in range(1, counts.max(initial=0)):
+            longer = longer[counts[longer] > place]
+            best[longer] = np.maximum(best[longer], values[first[longer] + place])
+        return best

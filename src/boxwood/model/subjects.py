@@ -125,12 +125,12 @@ def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
     ]
     ids = np.where(np.take_along_axis(chosen, outputs, axis=1), targets[outputs], UNFILED)
 
-    fit = evidence.in_passages + model.keywords.seeds(passages.counts)
-    fit = np.take_along_axis(fit, outputs[passages.rows], axis=1)
+    cells = np.arange(len(passages.rows))[:, None], outputs[passages.rows]
+    fit = evidence.in_passages[cells] + model.keywords.seeds(passages.counts)[cells]
     is_best = fit == passages.best(fit)[passages.rows]
     first_best = -passages.best(np.where(is_best, -np.arange(len(fit))[:, None], -len(fit)))
 
-    absent = -np.logaddexp(0, odds.clip(-30, 30))
+    absent = -np.log1p(np.exp(odds.clip(-30, 30)))
     return ids, passages.spans[first_best], -np.expm1(absent @ model.membership.T).astype(np.float32)
 
 
