@@ -18,7 +18,8 @@ export function toast(text, { lasting = false, undo } = {}) {
     lasting && closer(close),
   );
   if (!lasting) setTimeout(close, 6000);
-  for (const old of list.querySelectorAll(".toast:not(.lasting)")) old.remove();
+  for (const old of [...list.children])
+    if (!old.matches(".lasting") || old.firstChild.textContent === text) old.remove();
   list.append(note);
   if (list.children.length > MOST_TOASTS) list.firstChild.remove();
 }
