@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 import pytest
 import torch
-from huggingface_hub import try_to_load_from_cache
 from safetensors.torch import load_file, save_file
 
 from boxwood import parallel
@@ -130,10 +129,7 @@ def test_the_default_encoder_is_berts_forward_pass(default_encoder, texts, devic
     from tokenizers import Tokenizer
     from transformers import BertConfig, BertModel
 
-    weights, vocabulary = (
-        try_to_load_from_cache(minilm.ENGLISH, file, revision=default_encoder.revision)
-        for file in minilm.FILES
-    )
+    weights, vocabulary = map(str, minilm.paths(minilm.ENGLISH))
     model = BertModel(BertConfig(hidden_size=384, num_hidden_layers=6, intermediate_size=1536)).eval()
     assert not model.load_state_dict(load_file(weights), strict=False).missing_keys
     tokenizer = Tokenizer.from_file(vocabulary)

@@ -50,19 +50,22 @@ def is_default(name: str, revision: str | None) -> bool:
     return name in DEFAULTS and revision == DEFAULTS[name].revision
 
 
+def paths(name: str) -> list[Path]:
+    """Where Hugging Face's cache keeps the `FILES`. Its client takes longer to import than they take to read."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", DEFAULTS[name].revision)
+    return [folder / file for file in FILES]
+
+
 class MiniLM:
     """Raises `OSError` or `ValueError` if the files are not whole on this machine."""
 
     dimensions = bert.DIMENSIONS
 
     def __init__(self, name: str, tokens: int, device: str) -> None:
-        from huggingface_hub import try_to_load_from_cache
-
         self._release, self._tokens, self._device = DEFAULTS[name], tokens, device
-        paths = [try_to_load_from_cache(name, file, revision=self._release.revision) for file in FILES]
-        if not all(isinstance(path, str) for path in paths):
-            raise FileNotFoundError(name)
-        weights, self._vocabulary = (Path(str(path)) for path in paths)
+        weights, self._vocabulary = paths(name)
         self._weights = Weights(weights)
         with weights.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
