@@ -14,12 +14,11 @@ class Adam:
         """Move the parameters in place. The gradients are used up as scratch space."""
         for name, gradient in gradients.items():
             xp = backend_of(gradient).xp
-            steps, mean, square = self._moments.get(name) or (
-                0,
-                xp.zeros_like(gradient),
-                xp.zeros_like(gradient),
-            )
-            self._moments[name] = (steps := steps + 1, mean, square)
+            if name not in self._moments:
+                self._moments[name] = 0, xp.zeros_like(gradient), xp.zeros_like(gradient)
+            steps, mean, square = self._moments[name]
+            steps += 1
+            self._moments[name] = steps, mean, square
             # The moments are kept as decaying sums, which spares two passes over each array.
             mean *= self.momentum
             mean += gradient

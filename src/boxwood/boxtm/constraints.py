@@ -24,10 +24,8 @@ def topic_constraint(children: Array, parents: Array, links: Array) -> tuple[Arr
     """Equation (16), with its hinge added, not subtracted. `links[c, p]` weighs `p` as the parent of `c`."""
     xp = backend_of(children).xp
     shared, shared_backward = log_affinity(children, parents)
-    (child_volume, child_backward), (parent_volume, parent_backward) = (
-        log_volume(children),
-        log_volume(parents),
-    )
+    child_volume, child_backward = log_volume(children)
+    parent_volume, parent_backward = log_volume(parents)
     shortfall = VOLUME_MARGIN * children.shape[1] - parent_volume[None, :] + child_volume[:, None]
     short = links * (shortfall > 0)
     to_children, to_parents = shared_backward(-links)

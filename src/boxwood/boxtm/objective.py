@@ -11,7 +11,7 @@ from boxwood.boxtm.backend import Array, Sparse, backend_of
 from boxwood.boxtm.boxes import log_containment
 from boxwood.boxtm.constraints import keyword_margin, side_penalty, topic_constraint, word_constraint
 from boxwood.boxtm.hierarchy import spans
-from boxwood.boxtm.layers import linear, softmax
+from boxwood.boxtm.layers import Backward, linear, softmax
 
 SHARPNESS = 2.0
 """The authors' program doubles the scores of equation (7)."""
@@ -69,6 +69,32 @@ def _encode(
     return proportions, divergence, backward
 
 
+def _every_level(leaves: Array, thetas: list[Array]) -> tuple[list[Array], list[Backward]]:
+    """Equation (7): each level's proportions from those below, and the backward function of each softmax."""
+    proportions, backwards = [leaves], []
+    for theta in thetas:
+        above, backward = softmax(SHARPNESS * proportions[-1] @ theta)
+        proportions.append(above)
+        backwards.append(backward)
+    return proportions, backwards
+
+
+def _decode(
+    documents: Sparse, proportions: list[Array], phis: list[Array]
+) -> tuple[Array, list[Array], list[Array]]:
+    """Equation (8): the log likelihood, and the gradients of its negative for each level's `π` and `Φ`.
+
+    Each level reconstructs the documents by itself, and its sharpening passes no gradient.
+    """
+    backend, total, to_proportions, to_phis = backend_of(phis[0]), 0, [], []
+    for pi, phi in zip(proportions, phis, strict=True):
+        likelihood, slope = backend.likelihood(documents, pi, phi.T)
+        total = total + likelihood
+        to_proportions.append(-backend.product(slope, phi.T))
+        to_phis.append(-backend.transposed_product(slope, pi).T)
+    return total, to_proportions, to_phis
+
+
 def paper_loss(
     parameters: Mapping[str, Array],
     sizes: list[int],
@@ -82,8 +108,7 @@ def paper_loss(
     topics run from the leaves up, in levels of these `sizes`. The gradients come under the same names.
     """
     words, topics = parameters["words"], parameters["topics"]
-    backend, levels = backend_of(words), spans(sizes)
-    xp = backend.xp
+    xp, levels = backend_of(words).xp, spans(sizes)
     # Equation (9). A topic's own volume is the same for every word, so it cancels in the softmax.
     scores, scores_backward = log_containment(topics, words)
     phi, phi_backward = softmax(scores)
@@ -91,19 +116,11 @@ def paper_loss(
     thetas = [log_containment(topics[..., below], topics[..., above]) for below, above in pairwise(levels)]
 
     leaves, loss, encoder_backward = _encode(parameters, batch.documents, batch.noise)
-    proportions, proportions_backward = [leaves], []
-    for theta, _ in thetas:
-        above, backward = softmax(SHARPNESS * proportions[-1] @ theta)  # (7)
-        proportions.append(above)
-        proportions_backward.append(backward)
-
-    # Equation (8). Each level reconstructs the document by itself, and its sharpening passes no gradient.
-    to_phi, to_proportions = [], []
-    for level, pi in zip(levels, proportions, strict=True):
-        likelihood, slope = backend.likelihood(batch.documents, pi, phi[level].T)
-        loss = loss - likelihood
-        to_proportions.append(-backend.product(slope, phi[level].T))
-        to_phi.append(-backend.transposed_product(slope, pi).T)
+    proportions, proportions_backward = _every_level(leaves, [theta for theta, _ in thetas])
+    likelihood, to_proportions, to_phi = _decode(
+        batch.documents, proportions, [phi[level] for level in levels]
+    )
+    loss = loss - likelihood
 
     # From the top level down, each passes its gradient to the one below, and adds the topic constraint.
     count = batch.noise.shape[0]
@@ -130,7 +147,8 @@ def paper_loss(
     )
     to_words[..., batch.words] += word_weight * to_rows
     to_words[..., batch.givens] += word_weight * to_givens
-    (word_sides, shrink_words), (topic_sides, shrink_topics) = side_penalty(words), side_penalty(topics)
+    word_sides, shrink_words = side_penalty(words)
+    topic_sides, shrink_topics = side_penalty(topics)
     loss = loss + word_weight * scope + WORD_SIDE_WEIGHT * word_sides + TOPIC_SIDE_WEIGHT * topic_sides
     return loss, {
         "words": to_words + WORD_SIDE_WEIGHT * shrink_words,
