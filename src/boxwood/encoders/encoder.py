@@ -10,6 +10,7 @@ import polars as pl
 
 from boxwood.arrays import Floats, unit
 from boxwood.corpus.columns import as_strings
+from boxwood.devices import check_device
 from boxwood.encoders import minilm
 from boxwood.encoders.cache import cached
 from boxwood.encoders.transformer import Transformer
@@ -94,6 +95,7 @@ class EncoderMissing(BoxwoodError):
 
 @cache
 def _load(name: str, revision: str | None, tokens: int | None, device: str) -> minilm.MiniLM | Transformer:
+    check_device(device)
     if minilm.is_default(name, revision):
         return minilm.MiniLM(name, tokens or TOKENS, device)
     return Transformer(name, revision, tokens, device)

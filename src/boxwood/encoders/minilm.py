@@ -1,6 +1,7 @@
 """The two default encoders, which Boxwood runs itself: a text's vector is the mean of its tokens'."""
 
 import hashlib
+import threading
 from functools import cached_property
 from math import ceil
 from pathlib import Path
@@ -71,9 +72,12 @@ class MiniLM:
             digest = hashlib.file_digest(file, "sha256")
         digest.update(self._vocabulary.read_bytes())
         self.fingerprint = digest.hexdigest()
+        self._starting = threading.Lock()
 
     def encode(self, texts: list[str]) -> Floats:
-        return self._vectors(*self._parts, texts)
+        with self._starting:  # Or else each thread would load a tokenizer of its own.
+            parts = self._parts
+        return self._vectors(*parts, texts)
 
     def _vectors(self, tokenizer: "Tokenizer", layers: "Quantised | Tensors", texts: list[str]) -> Floats:
         ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
