@@ -17,8 +17,7 @@ from boxwood.corpus import open_corpus
 from boxwood.errors import BoxwoodError
 from boxwood.export import export
 from boxwood.export.formats import FORMATS
-from boxwood.export.mermaid import to_mermaid
-from boxwood.export.skos import to_skos
+from boxwood.export.trees import to_mermaid, to_skos
 from boxwood.model import save_model
 from boxwood.taxonomy import Taxonomy, Topic, read_tree
 from boxwood.text import TextSettings

@@ -25,7 +25,24 @@ def edited(model, corpus, edit, first, second):
     return getattr(revision, edit)(model, [first])
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+def refusals(model, filed, edit, first, second):
+    """The messages with which this edit may be refused, given each text's topic."""
+    tree = model.taxonomy
+    below = {topic.id for topic in tree.subtree(first)}
+    names = [topic.name for topic in tree]
+    may_clash = len(set(names)) < len(names) or {"50%/0", "50%/1", "kitten", "melon"} & set(names)
+    reasons = {
+        "Two topics would be called": may_clash and edit in ("rename", "move", "merge", "add"),
+        "cannot go under": edit == "move" and second in below,
+        "two different topics": edit == "merge" and first == second,
+        "no topic to file": edit in ("remove", "ignore") and set(model.scorer.targets) <= {UNFILED, *below},
+        "has children": edit == "split" and len(below) > 1,
+        "too few": edit == "split" and (filed == first).sum() < 6,
+    }
+    return [message for message, applies in reasons.items() if applies]
+
+
+@settings(max_examples=40)
 @given(steps=st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 20), st.integers(0, 20)), max_size=6))
 def test_any_edits_leave_a_sound_model(model, texts, filed, tmp_path_factory, steps):
     corpus, used = texts(), set(model.taxonomy.ids)
@@ -34,7 +51,8 @@ def test_any_edits_leave_a_sound_model(model, texts, filed, tmp_path_factory, st
         first, second = (tree.ids[pick % len(tree)] for pick in picks)
         try:
             changed = edited(model, corpus, edit, first, second)
-        except BoxwoodError:
+        except BoxwoodError as error:
+            assert any(reason in str(error) for reason in refusals(model, before, edit, first, second))
             continue
         assert (filed(model, corpus)[0] == before).all()
         model, (after, _) = changed, filed(changed, corpus)
@@ -108,3 +126,11 @@ def test_a_removed_topics_texts_are_estimated_until_they_are_counted(mined, text
 def test_an_edit_that_cannot_be_made_is_refused(mined, edit, arguments, message):
     with pytest.raises(BoxwoodError, match=message):
         getattr(revision, edit)(mined, *arguments)
+
+
+def test_sizes_are_estimates_once_an_excluded_word_reaches_other_texts(mined, texts):
+    strict = revision.reseed(mined, texts(), "food", ["-purr"])
+    assert not revision.move(strict, "cats", None).taxonomy["cats"].estimated
+    for edited in (revision.move(strict, "cats", "food"), revision.merge(strict, ["fruit", "cats"])):
+        exact = revision.recount(edited, texts()).taxonomy
+        assert edited.taxonomy["food"].estimated and edited.taxonomy["food"].size > exact["food"].size

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from boxwood import revision
+from boxwood import JoSH, demo_survey, revision
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.learning import Trainer
@@ -21,6 +21,14 @@ def test_add_gathers_more_than_the_texts_that_use_the_name(model, texts, filed, 
     assert "Did you mean 'canary'" in caplog.text
     with pytest.raises(BoxwoodError, match="No text uses 'volcano'"):
         revision.add(model, texts(), "volcano")
+
+
+def test_an_encoder_finds_no_texts_for_a_subject_that_none_has(default_encoder):
+    answers = demo_survey(300)["answer"]
+    model = JoSH(["room", "food", "staff"], encoder=default_encoder.name).fit(answers)
+    with pytest.raises(BoxwoodError, match="No text uses 'astronomy'"):
+        model.add("astronomy", answers)
+    assert model.add("online connection", answers).predict(["The wifi was slow"]) == ["online connection"]
 
 
 def test_split_undoes_a_merge(mined, texts, filed):

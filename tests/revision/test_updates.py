@@ -78,7 +78,7 @@ def test_stock_answers_of_new_people_are_counted(mined, texts):
 
 
 def test_a_history_too_long_to_keep_whole_still_tells_the_overlap(mined, texts, monkeypatch):
-    monkeypatch.setattr(fingerprints, "MOST", 120)
+    monkeypatch.setattr(fingerprints, "SKETCH_SIZE", 120)
     model = revision.recount(mined, texts())
     assert len(model.fingerprints.hashes) == 120
     assert revision.update(model, texts()).rows == 0

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-ASKINGS = 3
+ATTEMPTS = 3
+"""How often one question is put."""
 MAX_FAILURES = 5
 """After so many questions in a row with no usable answer, more requests would only cost more."""
 
@@ -31,17 +32,19 @@ class Unfinished(BoxwoodError):
 
 
 class Asker:
+    """Puts questions to one server, and keeps count of how they have fared."""
+
     def __init__(self, server: Server) -> None:
         self.server = server
         self.answered = 0
         self.problem = ""
         """Why the last question to fail did so."""
         self.failures = 0
-        """Since the last answer. A prompt that a filter refused is none, as it says nothing of the next."""
+        """The questions that have failed since the last answer. One that a content filter refused does not count."""
 
     def ask(self, messages: list[Message], schema: dict[str, Any], read: Callable[[str], T]) -> T | None:
         """What `read` makes of the answer, or None. An answer that it finds `Unusable` is sent back."""
-        for _ in range(ASKINGS):
+        for _ in range(ATTEMPTS):
             try:
                 reply = self.server.reply(messages, schema).rpartition("</think>")[2].strip()
                 answer = read(reply)

@@ -25,7 +25,7 @@ _BUSY = re.compile(
 )
 
 
-class Passing(Exception):
+class Transient(Exception):
     """A fault that may be gone at the next try, in `wait` seconds if the server says so."""
 
     def __init__(self, cause: str, wait: float = 0) -> None:
@@ -65,24 +65,18 @@ class Response:
             raise Refused(f"{self.host} declined to answer.")
         content = _at(choice, "message", "content")
         parts = content if isinstance(content, list) else [content]
-        texts = (
-            _at(part, "text") if _at(part, "type") in ("text", "output_text") else part for part in parts
-        )
-        return "".join(text for text in texts if isinstance(text, str))
+        return "".join(map(_text_of, parts))
 
     def _fault(self, error: Any) -> Exception:
-        status, code = self.status, str(_at(error, "code"))
-        if status < 300:
-            status = (
-                int(code) if re.fullmatch(r"[45]\d\d", code) else 503 if _BUSY.search(str(error)) else 400
-            )
+        """The exception for an error: `Transient`, `Refused`, `Rejected`, or a `BoxwoodError` if it will last."""
+        status = self.status if self.status >= 300 else _implied_status(error)
         words = (error, _at(error, "message"), _at(error, "detail"), self.reason)
         said = " ".join(next(text for text in words if isinstance(text, str)).split())[:300].rstrip(".")
         cause = f"{self.host} answered {self.status if self.status >= 300 else 'with an error'}: {said}."
         if status == 402 or _OUT_OF_CREDIT.search(self.body):
             return BoxwoodError(f"{cause} Check the account's credit and limits.")
         if status in (408, 409, 429) or status >= 500:
-            return Passing(cause, self._retry_after())
+            return Transient(cause, self._retry_after())
         if status in (413, 451) or (status in (400, 403, 422) and _PROMPT_REFUSED.search(str(error))):
             return Refused(cause)
         if status in (401, 403):
@@ -104,6 +98,19 @@ class Response:
                 now = parsedate_tz(self.headers.get("date", ""))
                 return mktime_tz(until) - (mktime_tz(now) if now else time())
         return 0
+
+
+def _text_of(part: Any) -> str:
+    """The words in a part of a message. Other parts, such as a model's reasoning, have none."""
+    text = _at(part, "text") if _at(part, "type") in ("text", "output_text") else part
+    return text if isinstance(text, str) else ""
+
+
+def _implied_status(error: Any) -> int:
+    """The HTTP status that an error would have had, if it had not come with a 200."""
+    if re.fullmatch(r"[45]\d\d", code := str(_at(error, "code"))):
+        return int(code)
+    return 503 if _BUSY.search(str(error)) else 400
 
 
 def _at(value: Any, *path: str | int) -> Any:

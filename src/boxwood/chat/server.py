@@ -1,4 +1,4 @@
-"""A client for `POST /chat/completions`, which waits out passing faults and explains lasting ones."""
+"""A client for `POST /chat/completions`, which waits out transient faults and explains lasting ones."""
 
 import json
 from http.client import HTTPException
@@ -10,7 +10,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential_jitter
 
 from boxwood.chat.address import Address
-from boxwood.chat.responses import Passing, Rejected, Response
+from boxwood.chat.responses import Rejected, Response, Transient
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 
@@ -19,7 +19,10 @@ Message = dict[str, str]
 TRIES = 7
 """The waits double from 1 s, so they add up to over a minute, and outlast a quota that is set by the minute."""
 MAX_WAIT = 120
+"""In seconds. A server that asks for a longer wait is given up."""
 MAX_REPLY = 1 << 20
+"""In bytes."""
+_BROKEN_OFF = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, HTTPException)
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -57,15 +60,13 @@ class Server:
             sleep=sleep,
             stop=stop_after_attempt(TRIES),
             wait=lambda state: max(_fault(state).wait, wait_exponential_jitter(jitter=0.5)(state)),
-            retry=retry_if_exception(lambda fault: isinstance(fault, Passing) and fault.wait <= MAX_WAIT),
-            before_sleep=lambda state: log.info(
-                f"{_fault(state)} Trying again in {state.upcoming_sleep:.0f} s."
-            ),
+            retry=retry_if_exception(lambda fault: isinstance(fault, Transient) and fault.wait <= MAX_WAIT),
+            before_sleep=_note_wait,
             reraise=True,
         )
         try:
             return retrying(lambda: self._post(asked).answer())
-        except Passing as fault:
+        except Transient as fault:
             raise BoxwoodError(f"{fault} Try again later.") from None
 
     def _post(self, asked: dict[str, Any]) -> Response:
@@ -79,21 +80,23 @@ class Server:
             with response:
                 body = response.read(MAX_REPLY).decode(errors="replace")
         except (OSError, HTTPException) as error:
-            raise self._silence(error) from None
+            raise self._connection_fault(error) from None
         reason, body = map(self.address.redacted, (response.reason, body))
         return Response(self.host, response.status, reason, response.headers, body)
 
-    def _silence(self, error: Exception) -> Exception:
+    def _connection_fault(self, error: Exception) -> Exception:
         reason = error.reason if isinstance(error, URLError) else error
         if isinstance(reason, TimeoutError):
-            return Passing(f"{self.host} did not answer within the --timeout of {self.timeout:g} s.")
-        if isinstance(
-            reason, ConnectionResetError | ConnectionAbortedError | BrokenPipeError | HTTPException
-        ):
-            return Passing(f"{self.host} broke the connection off.")
+            return Transient(f"{self.host} did not answer within the --timeout of {self.timeout:g} s.")
+        if isinstance(reason, _BROKEN_OFF):
+            return Transient(f"{self.host} broke the connection off.")
         return BoxwoodError(
             f"Cannot reach {self.host} ({reason}). Check --url, and that the server is running."
         )
+
+
+def _note_wait(state: RetryCallState) -> None:
+    log.info(f"{_fault(state)} Trying again in {state.upcoming_sleep:.0f} s.")
 
 
 def _fault(state: RetryCallState) -> Any:

@@ -4,9 +4,8 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from boxwood.errors import BoxwoodError, did_you_mean
-from boxwood.export.mermaid import to_mermaid
 from boxwood.export.research import to_word2vec, write_weshclass
-from boxwood.export.skos import to_skos
+from boxwood.export.trees import to_mermaid, to_skos, write_topics
 from boxwood.files import Location, check_output, writing
 from boxwood.taxonomy import Taxonomy, to_outline
 from boxwood.taxonomy.nested import to_json
@@ -55,9 +54,8 @@ def export_saved(saved: Location, format: str | None, location: Location, base: 
 
 
 def export_tree(taxonomy: Taxonomy, format: str, location: Location) -> None:
+    """Write one of the formats for which the tree is enough."""
     if format == "csv":
-        from boxwood.export.table import write_topics
-
         write_topics(taxonomy, location)
     elif format == "weshclass":
         write_weshclass(taxonomy, location)
@@ -66,6 +64,7 @@ def export_tree(taxonomy: Taxonomy, format: str, location: Location) -> None:
 
 
 def _chosen_format(format: str | None, location: Location, base: str | None) -> str:
+    """The format that was named, or else the one that the extension implies."""
     choices = f"Give --format with one of {', '.join(FORMATS)}."
     extension = ".json" if location == "-" else PurePath(location).suffix.lower()
     implied = next((name for name, extensions in FORMATS.items() if extension in extensions), None)

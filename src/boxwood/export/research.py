@@ -20,16 +20,10 @@ def _token(text: str) -> str:
 
 
 def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
-    """`label_hier.txt` and `keywords.txt`. Names must differ, so a repeated one gets its id."""
+    """`label_hier.txt` has a line for each parent and its children, and `keywords.txt` one for each leaf."""
     if folder == "-" or is_url(folder):
         raise BoxwoodError("WeSHClass reads two files. Name a folder on this computer for them with -o.")
-    uses = Counter(["ROOT", *(_token(topic.name) for topic in taxonomy)])
-    names: dict[int | None, str] = {None: "ROOT"}
-    for topic in taxonomy:
-        name = _token(topic.name)
-        while uses[name] > (name == _token(topic.name)):
-            name += f"_{topic.id}"
-        names[topic.id] = name
+    names = _distinct_names(taxonomy)
     hierarchy = (
         "\t".join([name, *(names[child.id] for child in children)])
         for id, name in names.items()
@@ -44,6 +38,19 @@ def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
     with writing(Path(folder, "label_hier.txt")) as first, writing(Path(folder, "keywords.txt")) as second:
         first.write(_lines(hierarchy).encode())
         second.write(_lines(keywords).encode())
+
+
+def _distinct_names(taxonomy: Taxonomy) -> dict[int | None, str]:
+    """A name for each id, and for the root. A name that several topics have gets each one's id after it."""
+    uses = Counter(["ROOT", *(_token(topic.name) for topic in taxonomy)])
+    names: dict[int | None, str] = {None: "ROOT"}
+    for topic in taxonomy:
+        name = _token(topic.name)
+        if uses[name] > 1:
+            while name in uses:
+                name += f"_{topic.id}"
+        names[topic.id] = name
+    return names
 
 
 def to_word2vec(model: "Model") -> str:

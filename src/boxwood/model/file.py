@@ -26,56 +26,56 @@ Members = dict[str, Any]
 
 
 def save_model(model: Model, location: Location) -> None:
-    scorer, held = model.scorer, model.tally.terms
-    documents = {
+    # A bare ZipInfo has a fixed date, so one model is always the same bytes.
+    with writing(location) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, document in _documents(model).items():
+            archive.writestr(zipfile.ZipInfo(f"{name}.json"), json.dumps(document))
+        for name, array in _arrays(model).items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+
+
+def _documents(model: Model) -> dict[str, Any]:
+    encoder = model.encoder and {
+        key: value for key, value in asdict(model.encoder).items() if key != "device"
+    }
+    return {
         "model": {
             "format": "boxwood",
             "version": FORMAT_VERSION,
             "engine": model.engine,
             "geometry": model.geometry.kind,
-            "encoder": model.encoder and {k: v for k, v in asdict(model.encoder).items() if k != "device"},
-            "own_weight": scorer.space.own_weight,
-            "margin": scorer.margin,
+            "encoder": encoder,
+            "own_weight": model.scorer.space.own_weight,
+            "margin": model.scorer.margin,
             "accuracy": model.accuracy,
             "settings": dict(model.settings),
             "blank": model.tally.blank,
             "loss_curve": model.loss_curve,
         },
-        "taxonomy": {"next_id": model.taxonomy.next_id, "topics": [asdict(t) for t in model.taxonomy]},
+        "taxonomy": {"next_id": model.taxonomy.next_id, "topics": list(map(asdict, model.taxonomy))},
         "tokenizer": model.tokenizer.to_json(),
-        "labels": {
-            name: {
-                "topics": dict(sorted(labels.topics.items())),
-                "by_model": sorted(labels.by_model),
-                "horizons": dict(sorted(labels.horizons.items())),
-            }
-            for name, labels in (("labels", model.labels), ("non_answers", model.non_answers))
-        },
+        "labels": {"labels": model.labels.to_json(), "non_answers": model.non_answers.to_json()},
     }
-    tally = {
-        "documents": model.tally.documents,
-        "data": held.data,
-        "indices": held.indices,
-        "indptr": held.indptr,
-    }
+
+
+def _arrays(model: Model) -> dict[str, np.ndarray]:
+    """Each array of the model's parts, under a name such as "scorer/targets"."""
+    counts = model.tally.terms
+    sparse = {"data": counts.data, "indices": counts.indices, "indptr": counts.indptr}
     folders = {
-        "space": vars(scorer.space),
-        "scorer": vars(scorer),
+        "space": vars(model.scorer.space),
+        "scorer": vars(model.scorer),
         "geometry": vars(model.geometry),
-        "tally": tally,
+        "tally": {"documents": model.tally.documents, **sparse},
         "fingerprints": vars(model.fingerprints),
     }
-    # A bare ZipInfo has a fixed date, so one model is always the same bytes.
-    with writing(location) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, document in documents.items():
-            archive.writestr(zipfile.ZipInfo(f"{name}.json"), json.dumps(document))
-        for folder, members in folders.items():
-            for name, array in members.items():
-                if isinstance(array, np.ndarray):
-                    with archive.open(
-                        zipfile.ZipInfo(f"{folder}/{name}.npy"), "w", force_zip64=True
-                    ) as member:
-                        np.save(member, np.ascontiguousarray(array), allow_pickle=False)
+    return {
+        f"{folder}/{name}": value
+        for folder, fields in folders.items()
+        for name, value in fields.items()
+        if isinstance(value, np.ndarray)
+    }
 
 
 def load_model(location: Location) -> Model:
@@ -95,29 +95,21 @@ def _read(archive: zipfile.ZipFile, header: dict[str, Any]) -> Model:
     header, tally = members["model"], members["tally"]
     space = Space(**members["space"], own_weight=float(header["own_weight"]))
     scorer = Scorer(space, **members["scorer"], margin=header["margin"])
-    held = csr_array((tally["data"], tally["indices"], tally["indptr"]), shape=scorer.weights.shape[::-1])
-    labels = {
-        name: Labels(
-            {key: tuple(ids) for key, ids in saved["topics"].items()},
-            frozenset(saved["by_model"]),
-            saved.get("horizons", {}),
-        )
-        for name, saved in members["labels"].items()
-    }
+    counts = csr_array((tally["data"], tally["indices"], tally["indptr"]), shape=scorer.weights.shape[::-1])
     return Model(
         engine=header["engine"],
         tokenizer=Tokenizer.from_json(members["tokenizer"]),
         taxonomy=taxonomy_in(archive),
         scorer=scorer,
-        tally=Tally(tally["documents"], held, header["blank"]),
+        tally=Tally(tally["documents"], counts, header["blank"]),
         geometry=GEOMETRIES[header["geometry"]](**members["geometry"]),
         encoder=header["encoder"] and Encoder(**header["encoder"] | {"device": "cpu"}),
         settings=header["settings"],
         loss_curve=tuple(header["loss_curve"]),
-        labels=labels.get("labels", Labels()),
-        non_answers=labels.get("non_answers", Labels()),
+        labels=Labels.from_json(members["labels"]["labels"]),
+        non_answers=Labels.from_json(members["labels"]["non_answers"]),
         accuracy=header["accuracy"],
-        fingerprints=Fingerprints(**members.get("fingerprints", {})),
+        fingerprints=Fingerprints(**members["fingerprints"]),
     )
 
 
@@ -133,22 +125,22 @@ def _from_version_1(members: Members) -> Members:
         "model": header | {"encoder": encoder, "own_weight": 1, "margin": None, "accuracy": None},
         "space": space,
         "scorer": {"targets": old["targets"], "coefficients": np.vstack(parts, dtype=np.float32)},
-        "labels": {},
+        "labels": dict.fromkeys(["labels", "non_answers"], Labels().to_json()),
+        "fingerprints": {},
     }
 
 
 def _checked(model: Model) -> Model:
+    """A damaged file is refused here, before its indices can reach a compiled kernel."""
     scorer, ids, n_terms = model.scorer, set(model.taxonomy.ids), len(model.tokenizer.vocabulary)
     model.tally.terms.check_format()
-    labelled = {
-        id for labels in (model.labels, model.non_answers) for own in labels.topics.values() for id in own
-    }
+    used = (set(scorer.targets.tolist()) - {UNFILED}) | model.labels.ids | model.non_answers.ids
     if not (
         n_terms == len(scorer.idf) == len(model.geometry.terms)
         and scorer.coefficients.shape == scorer.untaught.shape
         and scorer.coefficients.shape == (n_terms + scorer.space.dimensions + 1, len(scorer.targets))
         and len(scorer.targets) == len(model.tally.documents)
-        and (set(scorer.targets.tolist()) - {UNFILED}) | labelled <= ids <= set(model.geometry.ids)
+        and used <= ids <= set(model.geometry.ids)
     ):
         raise ValueError("its parts do not fit together")
     return model

@@ -9,8 +9,8 @@ import polars as pl
 from boxwood.arrays import Bools, Ints
 from boxwood.corpus.columns import as_strings
 
-MOST = 2**19
-"""They take 4 MB of a model's file."""
+SKETCH_SIZE = 2**19
+"""So many hashes take 4 MB of a model's file."""
 
 
 def text_hashes(texts: pl.Series) -> Ints:
@@ -21,22 +21,23 @@ def text_hashes(texts: pl.Series) -> Ints:
 
 @dataclass(frozen=True)
 class Fingerprints:
-    """A bottom-k sketch: the `MOST` lowest hashes of some texts, which are a random sample of them."""
+    """A bottom-k sketch: the `SKETCH_SIZE` lowest hashes of some texts, which are a random sample of them."""
 
     hashes: Ints = field(default_factory=lambda: np.zeros(0, "<u8"))
     """Distinct, and in order."""
 
     @classmethod
     def of(cls, hashes: Ints) -> "Fingerprints":
-        return cls(pl.Series(hashes).sort().unique(maintain_order=True).head(MOST).to_numpy())
+        return cls(pl.Series(hashes).sort().unique(maintain_order=True).head(SKETCH_SIZE).to_numpy())
 
     def __or__(self, other: "Fingerprints") -> "Fingerprints":
+        """The sketch of both sets of texts."""
         return self.of(np.concatenate([self.hashes, other.hashes[self.covers(other.hashes)]]))
 
     def covers(self, hashes: Ints) -> Bools:
-        """Whether the sketch can tell if it has met each of these."""
-        return hashes <= self.hashes[-1] if len(self.hashes) == MOST else np.ones(len(hashes), bool)
+        """Whether the sketch can tell if each hash is among its texts'. A full one cannot, above its highest."""
+        return hashes <= self.hashes[-1] if len(self.hashes) == SKETCH_SIZE else np.ones(len(hashes), bool)
 
     def may_hold(self, hashes: Ints) -> Bools:
-        """Whether it has met each of these, or cannot tell."""
+        """Whether each hash is in the sketch, or is too high for it to tell."""
         return np.isin(hashes, self.hashes) | ~self.covers(hashes)

@@ -26,7 +26,7 @@ class Geometry(ABC):
         """Some rows as unit vectors, whose dot product says how related two are."""
 
     def blend(self, weights: Floats | csr_array, rows: Floats) -> Floats:
-        """For each row of weights, the place that stands for the weighted rows together."""
+        """For each row of `weights`, the weighted mean of the `rows`, as a row of this geometry."""
         totals = np.maximum(weights.sum(axis=1), 1e-12)
         return np.asarray(weights @ rows / totals[:, None], dtype=np.float32)
 

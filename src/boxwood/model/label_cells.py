@@ -38,6 +38,7 @@ class LabelReader:
     def cell(self, cell: str, column: str) -> tuple[int, ...] | None:
         """The topic ids in a cell of labels joined by semicolons, or None if it holds no label."""
         parts = [cell] if self.meanings(cell) else SEPARATOR.split(cell)
+        # A topic may itself be called "N/A" or "(none)".
         written = [part.strip() for part in parts if self.meanings(part) or plain_label(part) not in MISSING]
         named = [label for label in written if self.meanings(label) or plain_label(label) != NO_TOPIC]
         if named and named != written:
@@ -160,7 +161,8 @@ def _spellings(taxonomy: Taxonomy) -> dict[str, list[Topic]]:
     for topic in taxonomy:
         names = [above.name for above in taxonomy.lineage(topic.id)]
         for start in range(len(names)):
-            (ends if start else paths).setdefault(plain_label("/".join(names[start:])), []).append(topic)
+            index = ends if start else paths
+            index.setdefault(plain_label("/".join(names[start:])), []).append(topic)
         for code in {plain_label(topic.code), _as_number(plain_label(topic.code))}:
             codes.setdefault(code, []).append(topic)
     return {spelling: topics for spelling, topics in (ends | codes | paths).items() if spelling}

@@ -24,12 +24,24 @@ def tree_of_labels(corpus: Corpus, columns: str | Sequence[str]) -> Taxonomy:
     columns of only 0 and 1 are the topics themselves.
     """
     names = [corpus.column(name) for name in ([columns] if isinstance(columns, str) else columns)]
-    draft, uses = Draft(f"The column {' and '.join(map(repr, names))}"), Counter[str]()
-    for in_batch in corpus.map(partial(_labels_in, names), "Reading the labels"):
+    listed = " and ".join(map(repr, names))
+    draft = Draft(f"The column {listed}")
+    ids: dict[str | None, int | None] = {None: None}
+    for path, (parent, name) in sorted(_topics(_labels(corpus, names, draft)).items()):
+        ids[path] = draft.add(ids[parent], Fields(name))
+    taxonomy = draft.taxonomy()
+    log.info(f"The tree is that of the {len(taxonomy):,} labels in {listed}.")
+    return taxonomy
+
+
+def _labels(corpus: Corpus, columns: list[str], draft: Draft) -> list[str]:
+    """The labels in these columns as they are written, commonest first."""
+    uses = Counter[str]()
+    for in_batch in corpus.map(partial(_labels_in, columns), "Reading the labels"):
         uses.update(in_batch)
         draft.check_length(len(uses))
-    if len(names) > 1 and {plain_label(label) for label in uses} <= YES | NO:
-        uses = Counter(names)
+    if len(columns) > 1 and {plain_label(label) for label in uses} <= YES | NO:
+        uses = Counter(columns)
     elif sum(count == 1 for count in uses.values()) > max(MOST_USED_ONCE, len(uses) / 2):
         draft.refuse(
             f"most of its {len(uses):,} labels stand in one row only. Name another column, or give --tree."
@@ -37,22 +49,21 @@ def tree_of_labels(corpus: Corpus, columns: str | Sequence[str]) -> Taxonomy:
     if not uses:
         draft.refuse("no row has a label. Fill some in, or give --tree.")
     known = set(map(plain_label, uses))
+    commonest_first = sorted(uses, key=lambda label: (-uses[label], label))
     # "food, staff" beside "food" and "staff" is no topic. Reading the labels then asks for semicolons.
-    labels = [
-        label for label in sorted(uses, key=lambda label: (-uses[label], label)) if not _joins(label, known)
-    ]
-    spellings: dict[str, tuple[str | None, str]] = {}
-    for path in split_paths(labels):
+    return [label for label in commonest_first if not _joins_others(label, known)]
+
+
+def _topics(labels: list[str]) -> dict[str, tuple[str | None, str]]:
+    """Each topic by its plain path, with its parent's plain path and the first spelling of its own name."""
+    topics: dict[str, tuple[str | None, str]] = {}
+    for names in split_paths(labels):
         parent = None
-        for depth, name in enumerate(path, 1):
-            key = plain_label("/".join(path[:depth]))
-            spellings.setdefault(key, (parent, name))
-            parent = key
-    ids: dict[str | None, int | None] = {None: None}
-    for key, (parent, name) in sorted(spellings.items()):
-        ids[key] = draft.add(ids[parent], Fields(name))
-    log.info(f"The tree is that of the {len(spellings):,} labels in {' and '.join(map(repr, names))}.")
-    return draft.taxonomy()
+        for depth, name in enumerate(names, 1):
+            path = plain_label("/".join(names[:depth]))
+            topics.setdefault(path, (parent, name))
+            parent = path
+    return topics
 
 
 def _labels_in(columns: list[str], batch: Batch) -> Counter[str]:
@@ -65,6 +76,6 @@ def _labels_in(columns: list[str], batch: Batch) -> Counter[str]:
     return uses
 
 
-def _joins(label: str, known: set[str]) -> bool:
+def _joins_others(label: str, known: set[str]) -> bool:
     parts = re.split(r"[,|]", label)
     return len(parts) > 1 and known.issuperset(map(plain_label, parts))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
+from typing import Any
 
 import polars as pl
 
@@ -53,6 +54,18 @@ class Labels:
             (by_model if is_by_model else by_people)[key].append(tuple(topics))
         winners = {key: _commonest(cast) for key, cast in sorted((by_model | by_people).items())}
         return cls(winners, frozenset(by_model.keys() - by_people.keys()))
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Labels":
+        topics = {key: tuple(ids) for key, ids in saved["topics"].items()}
+        return cls(topics, frozenset(saved["by_model"]), saved["horizons"])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "topics": dict(sorted(self.topics.items())),
+            "by_model": sorted(self.by_model),
+            "horizons": dict(sorted(self.horizons.items())),
+        }
 
     @cached_property
     def table(self) -> pl.DataFrame:

@@ -31,6 +31,8 @@ BARRED = 1e4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """It never changes. The scorer has an *output* for each class that it can choose, which maps to a topic's id."""
+
     engine: str
     """`boxtm` or `josh`."""
     tokenizer: Tokenizer
@@ -53,17 +55,22 @@ class Model:
     """Those of the texts that the tally counts, so that an update counts none twice."""
 
     def features(self, batch: Batch, exact: bool = False) -> Features:
-        """Unless they are to be `exact`, only the close calls are encoded."""
+        """The texts' term counts and embeddings.
+
+        Unless they are to be `exact`, an embedding is estimated from the terms where that leaves the text's topic
+        clear, and the encoder reads only the others.
+        """
         counts, space = self.tokenizer.encode(batch.texts).counts(), self.scorer.space
         if space.centre is None:
             return Features(counts, None, batch.texts)
         embeddings = batch.embeddings
         if embeddings is None and self.encoder:
             if not exact and self.scorer.margin is not None:
-                estimates = space.estimated(counts, batch.texts)
-                close, found = self.scorer.close_calls(estimates), np.asarray(estimates.embeddings)
-                found[close] = space.centred(self.encoder.embed(batch.texts.filter(close)))
-                return Features(counts, found, batch.texts)
+                estimated = space.estimated(counts, batch.texts)
+                close = self.scorer.close_calls(estimated)
+                embeddings = np.asarray(estimated.embeddings)
+                embeddings[close] = space.centred(self.encoder.embed(batch.texts.filter(close)))
+                return Features(counts, embeddings, batch.texts)
             embeddings = self.encoder.embed(batch.texts)
         if embeddings is None or embeddings.shape[1] != len(space.centre):
             raise BoxwoodError(
@@ -73,7 +80,7 @@ class Model:
         return Features(counts, space.centred(embeddings), batch.texts)
 
     def as_filed(self, exact: Features) -> Features:
-        """What `features` gives for these texts, without encoding them again."""
+        """From exact features, those that `features` gives by default, without encoding the texts again."""
         if self.scorer.margin is None or exact.embeddings is None:
             return exact
         estimates = self.scorer.space.estimated(exact.counts, exact.texts)
@@ -107,18 +114,18 @@ class Model:
     def allowed(self) -> Bools:
         """Ids × outputs: where a text with that label may be filed.
 
-        A parent means "somewhere below", unless texts below it were labelled too. Then it means "stops here".
+        A label that is a parent allows every output below it. But if other texts were labelled with topics below
+        it, the user has chosen the parent over those, and it allows only the parent's own output.
         """
-        tree, allowed = self.taxonomy, np.equal.outer(np.arange(self.taxonomy.next_id), self.scorer.targets)
-        used = {id for ids in self.labels.topics.values() for id in ids}
-        refined = {above.id for id in used for above in tree.lineage(id)[:-1] if allowed[above.id].any()}
-        allowed[tree.ids] |= (
-            self.membership.toarray().astype(bool) & ~np.isin(tree.ids, list(refined))[:, None]
-        )
+        tree = self.taxonomy
+        allowed = np.equal.outer(np.arange(tree.next_id), self.scorer.targets)
+        above_labels = {parent.id for id in self.labels.ids for parent in tree.lineage(id)[:-1]}
+        is_exact = np.isin(tree.ids, [id for id in above_labels if allowed[id].any()])
+        allowed[tree.ids] |= self.membership.toarray().astype(bool) & ~is_exact[:, None]
         return allowed
 
     def given(self, features: Features) -> dict[int, Sequence[int]]:
-        """The rows that the labels settle, each with its topics' ids."""
+        """The topic ids of each row that has a label: its text's own, or that of its kind of non-answer."""
         found: dict[int, Sequence[int]] = {}
         if self.non_answers and features.texts is not None:
             rows = np.flatnonzero(~features.known)
@@ -137,16 +144,18 @@ class Model:
         filed &= ~excluded.all(axis=1)
         for row, ids in self.given(features).items():
             allowed = self.allowed[list(ids)].any(axis=0)
+            # Twice as much, so that a label overrules an excluded word.
             scores[row] -= 2 * BARRED * ~allowed
             filed[row] = allowed.any()
         return softmax(scores) * filed[:, None]
 
     def outputs(self, features: Features) -> Ints:
         """Each document's best output, or -1 for none."""
-        parts = (self.probabilities(features[rows]) for rows in blocks(len(features), 8192))
-        return np.concatenate(
-            [np.zeros(0, int), *(np.where(p.any(axis=1), p.argmax(axis=1), -1) for p in parts)]
-        )
+        outputs = np.zeros(len(features), int)
+        for rows in blocks(len(features), 8192):
+            probabilities = self.probabilities(features[rows])
+            outputs[rows] = np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1)
+        return outputs
 
     def file(self, features: Features) -> tuple[Ints, Floats]:
         """Each document's topic id (`UNFILED` for none), and the probability of that topic."""
@@ -160,12 +169,13 @@ class Model:
         return np.asarray(self.probabilities(features) @ self.membership.T, dtype=np.float32)
 
     def count(self, batch: Batch) -> tuple[Tally, Fingerprints]:
+        """File a batch, and give what `with_counts` adds up."""
         features = self.features(batch)
         tally = Tally.of(features.counts, self.outputs(features), len(self.scorer.targets))
         return tally, Fingerprints.of(text_hashes(batch.texts))
 
     def with_counts(self, counts: Iterable[tuple[Tally, Fingerprints]]) -> "Model":
-        """The model with the sum of these in place of its own."""
+        """The model whose tally and fingerprints are the sums of these."""
         tally, fingerprints = reduce(lambda a, b: (a[0] + b[0], a[1] | b[1]), counts)
         return replace(self, fingerprints=fingerprints).with_tally(tally)
 
@@ -178,7 +188,10 @@ class Model:
     def counted(
         self, corpus: Corpus | None, sample: Sample | None = None, seen: Features | None = None
     ) -> "Model":
-        """The model with a tally of every text. A sample that holds them all, with its features, saves a pass."""
+        """The model with a tally of every text of the corpus.
+
+        If the `sample` holds them all, and `seen` has their exact features, the corpus is not read again.
+        """
         if sample is None or seen is None or not sample.complete or len(seen) < len(sample.texts):
             assert corpus, "Only a sample that holds every text can stand for the corpus."
             return self.with_counts(corpus.map(self.count, "Counting"))

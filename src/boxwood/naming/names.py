@@ -8,11 +8,11 @@ from boxwood.chat import Asker, Server, Unfinished
 from boxwood.corpus import Corpus
 from boxwood.errors import BoxwoodError
 from boxwood.model import Model
-from boxwood.naming.prompt import SCHEMA, question, understood
+from boxwood.naming.prompt import SCHEMA, question, read_answer
 from boxwood.progress import log, track
 
-TEXTS = 3
-PASSAGE = 400
+TEXTS, PASSAGE = 3, 400
+"""How many of a topic's texts may be sent, and how many characters of each."""
 
 
 def name_topics(
@@ -36,10 +36,11 @@ def name_topics(
     try:
         for topic in track(waiting, "Naming", len(waiting)):
             texts = [excerpt.masked().clipped(PASSAGE).text for excerpt in typical.get(topic.id, [])]
-            read = partial(understood, taxonomy, topic)
+            read = partial(read_answer, taxonomy, topic)
             if named := asker.ask(question(taxonomy, topic, texts, language), SCHEMA, read):
                 # Marked as the user's, so that no later edit or update puts a default name back.
-                change = {"name": named[0], "description": named[1], "named_by_user": True}
+                name, description = named
+                change = {"name": name, "description": description, "named_by_user": True}
                 taxonomy = taxonomy.changed({topic.id: change})
             else:
                 log.warning(

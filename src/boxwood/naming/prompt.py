@@ -37,6 +37,8 @@ EXAMPLE = (
 
 
 def question(taxonomy: Taxonomy, topic: Topic, texts: Sequence[str], language: str | None) -> list[Message]:
+    """The messages that ask for one topic's name and description."""
+
     def listed(heading: str, topics: list[Topic]) -> list[str]:
         largest = sorted(topics, key=lambda other: -other.size)[:MAX_NEIGHBOURS]
         return [heading, *(f"- {t.name} ({', '.join(t.terms[:4])})" for t in largest)] if topics else []
@@ -58,8 +60,8 @@ def question(taxonomy: Taxonomy, topic: Topic, texts: Sequence[str], language: s
     return [{"role": role, "content": content} for role, content in turns]
 
 
-def understood(taxonomy: Taxonomy, topic: Topic, reply: str) -> tuple[str, str]:
-    """The name and the description in a reply."""
+def read_answer(taxonomy: Taxonomy, topic: Topic, reply: str) -> tuple[str, str]:
+    """The name and the description in a reply. Raises `Unusable` if they will not do."""
     fields = json_in(reply)
     try:
         description = _opening(_line(fields["description"]))

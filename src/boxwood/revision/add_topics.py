@@ -21,28 +21,24 @@ from boxwood.taxonomy import Taxonomy
 
 PRIOR = Prior(terms=9, vectors=9)
 PLACING_TERMS = 20
+"""In the geometry, a new topic lies among so many of its terms."""
 
 
 def add_topics(
-    filed: FiledSample,
-    tree: Taxonomy,
-    ids: Sequence[int],
-    groups: Bools,
-    replacing: Sequence[int] = (),
+    filed: FiledSample, tree: Taxonomy, ids: Sequence[int], groups: Bools, replacing: Sequence[int] = ()
 ) -> Model:
-    """The model with this tree, and with an output for each of these topics that wins its group.
+    """The model with this tree, and with a new output for each of the topics `ids`, trained to take its group.
 
-    `groups` is texts × topics, and none is empty. The outputs of the topics that they are `replacing` go.
+    `groups` is texts × those topics, and none is empty. The outputs of the topics that they are `replacing` go.
     """
     model, features = filed.model, filed.features
-    # A new output starts as the mean of those that its texts went to, so it is on their scale.
-    n_old, winners = len(model.scorer.targets), model.scorer.scores(features).argmax(axis=1)
-    hosts = np.column_stack([np.bincount(winners[group], minlength=n_old) for group in groups.T])
     kept = ~np.isin(model.scorer.targets, replacing)
-    scorer = model.scorer.with_outputs(np.array(ids), hosts / hosts.sum(axis=0))
+    scorer = _with_new_outputs(model.scorer, features, ids, groups)
     scorer = scorer.select(np.append(kept, np.ones(len(ids), bool)))
-    grown, new = replace(model, taxonomy=tree, scorer=scorer, accuracy=None), slice(kept.sum(), None)
+    grown = replace(model, taxonomy=tree, scorer=scorer, accuracy=None)
 
+    # The scorer's arrays are copies by now, so their new columns are trained in place.
+    new = slice(kept.sum(), None)
     groups, inputs = _as_labelled(grown, features, groups), scorer.space.inputs(features)
     for coefficients in (scorer.coefficients, scorer.prior):
         if coefficients is not None:
@@ -52,25 +48,33 @@ def add_topics(
     if scorer.subjects is not None:
         scorer.subjects[: inputs.width, new] += _subject_change(filed, grown, groups, kept)
 
-    grown = resized(replace(grown, scorer=with_margin(scorer, features)), filed, kept)
-    fresh = [id for id in ids if id not in model.taxonomy]
-    grown = refreshed(model, _placed(grown, fresh), also=ids)
-    return with_names(grown, fresh, features)
+    grown = resized(replace(grown, scorer=with_wider_margin(scorer, features)), filed, kept)
+    added = [id for id in ids if id not in model.taxonomy]
+    grown = refreshed(model, _placed(grown, added), also=ids)
+    return with_names(grown, added, features)
 
 
-def with_margin(scorer: Scorer, features: Features) -> Scorer:
+def _with_new_outputs(scorer: Scorer, features: Features, ids: Sequence[int], groups: Bools) -> Scorer:
+    """Each starts as the mean of the outputs that its group's texts go to now, so that it is on their scale."""
+    best = scorer.scores(features).argmax(axis=1)
+    sources = np.column_stack([np.bincount(best[group], minlength=len(scorer.targets)) for group in groups.T])
+    return scorer.with_outputs(np.array(ids), sources / sources.sum(axis=0))
+
+
+def with_wider_margin(scorer: Scorer, features: Features) -> Scorer:
     """The scorer with a margin as wide as these texts need, since terms say little of a new subject's embedding.
 
     Those that would be filed otherwise on their estimates are encoded all the same.
     """
     if scorer.margin is None:
         return scorer
-    exact, guessed = (
-        scorer.space.inputs(kind) for kind in (features, scorer.space.estimated(features.counts))
+    exact = scorer.space.inputs(features)
+    estimated = scorer.space.inputs(scorer.space.estimated(features.counts))
+    needed = Estimates(text_hashes(pl.Series(features.texts)), exact, estimated, estimated).with_margin(
+        scorer
     )
-    found = Estimates(text_hashes(pl.Series(features.texts)), exact, guessed, guessed).with_margin(scorer)
-    misleading = np.concatenate([s.misleading for s in (scorer, found) if s.misleading is not None])
-    return replace(scorer, margin=max(scorer.margin, found.margin or 0), misleading=np.unique(misleading))
+    misleading = np.concatenate([s.misleading for s in (scorer, needed) if s.misleading is not None])
+    return replace(scorer, margin=max(scorer.margin, needed.margin or 0), misleading=np.unique(misleading))
 
 
 def _as_labelled(model: Model, features: Features, groups: Bools) -> Bools:
@@ -85,7 +89,7 @@ def _as_labelled(model: Model, features: Features, groups: Bools) -> Bools:
 
 
 def _change(inputs: Inputs, scores: Floats, groups: Bools) -> Floats:
-    """What the last outputs' coefficients need, for each to win its group and nothing else."""
+    """The change to the last outputs' coefficients, one for each group, by which each takes that group alone."""
     count = groups.shape[1]
     # The highest score wins, so the outputs that stay stand as one, by the best of them.
     start = np.column_stack([scores[:, -count:], scores[:, :-count].max(axis=1, initial=-BARRED)])
@@ -94,14 +98,14 @@ def _change(inputs: Inputs, scores: Floats, groups: Bools) -> Floats:
 
 
 def _subject_change(filed: FiledSample, grown: Model, groups: Bools, kept: Bools) -> Floats:
-    """The same for several topics a text. A topic also takes the texts with its seeds, and those that it inherits."""
+    """The change to the new outputs' coefficients for several topics a text.
+
+    Besides its group, each takes the texts with its seeds, and its share of those of any output that it replaces.
+    """
     features, groups = filed.features[: multilabel.COUNTED], groups[: multilabel.COUNTED]
-    before, evidence, new = (
-        Evidence(filed.model, features),
-        Evidence(grown, features),
-        slice(kept.sum(), None),
-    )
-    inherited = (before.log_odds()[1][:, ~kept] > 0).any(axis=1, keepdims=True)
+    evidence, new = Evidence(grown, features), slice(kept.sum(), None)
+    _, leads_before = Evidence(filed.model, features).log_odds()
+    inherited = (leads_before[:, ~kept] > 0).any(axis=1, keepdims=True)
     likeliest = evidence.whole[:, new] == evidence.whole[:, new].max(axis=1, keepdims=True)
     wanted = groups | grown.keywords.seeds(features.counts)[:, new] | (inherited & likeliest)
     targets = Targets(wanted, np.ones(len(wanted)), exclusive=False)
@@ -114,6 +118,7 @@ def _placed(model: Model, ids: Sequence[int]) -> Model:
     if not ids:
         return model
     outputs: Ints = np.flatnonzero(np.isin(model.scorer.targets, ids))
-    held, geometry = model.tally.terms[outputs].toarray() * model.scorer.idf**2, model.geometry
-    strongest = held * (held >= np.take_along_axis(held, top(held, PLACING_TERMS)[:, -1:], axis=1))
-    return replace(model, geometry=geometry.placed(ids, geometry.blend(strongest, geometry.terms)))
+    weights = model.tally.terms[outputs].toarray() * model.scorer.idf**2
+    least = np.take_along_axis(weights, top(weights, PLACING_TERMS)[:, -1:], axis=1)
+    places = model.geometry.blend(weights * (weights >= least), model.geometry.terms)
+    return replace(model, geometry=model.geometry.placed(ids, places))

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from boxwood.arrays import Bools, softmax, unit
+from boxwood.arrays import Bools, Ints, softmax, unit
 from boxwood.errors import BoxwoodError
 from boxwood.model import UNFILED, Model
-from boxwood.revision.sizes import as_estimates, passed_on, refreshed
-from boxwood.taxonomy import Key, Taxonomy, Topic
+from boxwood.revision.sizes import as_estimates, estimated_if_refiled, passed_on, refreshed
+from boxwood.taxonomy import Key, Taxonomy
 
-SHARPNESS = 12
-"""How strongly a removed topic's texts are expected to favour the topics most like it."""
+COSINE_WEIGHT = 12
+"""A removed topic's texts are expected to go to another with odds of its size times `exp(this · their cosine)`."""
 
 
 def rename(model: Model, topic: Key, name: str) -> Model:
@@ -24,56 +24,66 @@ def move(model: Model, topic: Key, parent: Key | None) -> Model:
     """Put a topic, with all that is below it, under another; or with `None`, at the top level."""
     tree = model.taxonomy
     moved, above = tree[topic], None if parent is None else tree[parent]
-    if above and above in tree.subtree(moved.id):
+    if above and above in tree.subtree(moved):
         where = "itself" if above == moved else f"{above.path!r}, which is below it"
         raise BoxwoodError(f"{moved.path!r} cannot go under {where}. Choose another parent.")
-    return refreshed(model, replace(model, taxonomy=tree.changed({moved.id: {"parent": above and above.id}})))
+    after = replace(model, taxonomy=tree.changed({moved.id: {"parent": above and above.id}}))
+    return refreshed(model, estimated_if_refiled(model, after))
 
 
 def merge(model: Model, topics: Sequence[Key], name: str | None = None) -> Model:
     """The first topic takes the texts, children and seeds of the others. Children of one name merge too."""
-    tree = model.taxonomy
-    ids = list(dict.fromkeys(tree[topic].id for topic in topics))
+    ids = list(dict.fromkeys(model.taxonomy[topic].id for topic in topics))
     if len(ids) < 2:
         raise BoxwoodError("A merge takes two different topics, or more.")
-    nodes, heirs = {topic.id: topic for topic in tree}, np.arange(tree.next_id)
+    tree, new_ids = _merged_tree(model.taxonomy, ids, name)
+    sizes = np.array([[1 + model.taxonomy[id].size for id in ids]], np.float32)
+    place = model.geometry.blend(sizes, model.geometry.of(ids))
+    after = replace(
+        _relabelled(model, dict(enumerate(new_ids.tolist()))),
+        taxonomy=tree,
+        scorer=replace(model.scorer, targets=new_ids[model.scorer.targets]),
+        geometry=model.geometry.placed(ids[:1], place),
+    )
+    return refreshed(model, estimated_if_refiled(model, after))
+
+
+def _merged_tree(tree: Taxonomy, ids: list[int], name: str | None) -> tuple[Taxonomy, Ints]:
+    """The tree with these topics merged into the first, and for each old id the new one."""
+    topics, new_ids = {topic.id: topic for topic in tree}, np.arange(tree.next_id)
 
     def absorb(keeper: int, other: int) -> None:
-        gone, own = nodes.pop(other), nodes[keeper]
+        kept, gone = topics[keeper], topics.pop(other)
         # A word that only one of them excluded would now turn away the other's texts.
-        excluded = tuple(word for word in own.excluded if word in gone.excluded)
-        nodes[keeper] = replace(own, seeds=tuple(dict.fromkeys(own.seeds + gone.seeds)), excluded=excluded)
-        heirs[heirs == other] = keeper
-        nodes.update({t.id: replace(t, parent=keeper) for t in nodes.values() if t.parent == other})
+        excluded = tuple(word for word in kept.excluded if word in gone.excluded)
+        topics[keeper] = replace(kept, seeds=tuple(dict.fromkeys(kept.seeds + gone.seeds)), excluded=excluded)
+        topics.update({t.id: replace(t, parent=keeper) for t in topics.values() if t.parent == other})
+        new_ids[new_ids == other] = keeper
 
-    def absorb_namesakes(parent: int) -> None:
+    def absorb_children_of_one_name(parent: int) -> None:
         first: dict[str, int] = {}
-        for child in [topic for topic in nodes.values() if topic.parent == parent]:
+        for child in [topic for topic in topics.values() if topic.parent == parent]:
             if first.setdefault(child.name, child.id) != child.id:
                 absorb(first[child.name], child.id)
-                absorb_namesakes(first[child.name])
+                absorb_children_of_one_name(first[child.name])
 
+    keeper, *others = ids
     # Where the first lies below another, it takes that one's place, or it would end up below itself.
-    highest = next(topic for topic in tree.lineage(ids[0]) if topic.id in ids)
-    nodes[ids[0]] = replace(nodes[ids[0]], parent=highest.parent)
+    highest = next(topic for topic in tree.lineage(keeper) if topic.id in ids)
+    topics[keeper] = replace(topics[keeper], parent=highest.parent)
     if name is not None:
-        nodes[ids[0]] = replace(nodes[ids[0]], name=tidy(name), named_by_user=True)
-    for other in ids[1:]:
-        absorb(ids[0], other)
-    absorb_namesakes(ids[0])
-    scorer = replace(model.scorer, targets=heirs[model.scorer.targets])
-    sizes = np.array([[1 + tree[id].size for id in ids]], np.float32)
-    geometry = model.geometry.placed(ids[:1], model.geometry.blend(sizes, model.geometry.of(ids)))
-    merged = Taxonomy(nodes.values(), tree.next_id)
-    relabelled = _relabelled(model, dict(enumerate(heirs.tolist())))
-    return refreshed(model, replace(relabelled, taxonomy=merged, scorer=scorer, geometry=geometry))
+        topics[keeper] = replace(topics[keeper], name=tidy(name), named_by_user=True)
+    for other in others:
+        absorb(keeper, other)
+    absorb_children_of_one_name(keeper)
+    return Taxonomy(topics.values(), tree.next_id), new_ids
 
 
 def remove(model: Model, topics: Iterable[Key]) -> Model:
     """Drop topics, and all below them. Their texts go to their next best topics, so sizes are estimates."""
     tree, gone = _without(model, topics)
     profiles = unit(model.tally.terms.toarray() * model.scorer.idf)
-    likeness = SHARPNESS * profiles[gone] @ profiles[~gone].T
+    likeness = COSINE_WEIGHT * profiles[gone] @ profiles[~gone].T
     tally = passed_on(model.tally, gone, softmax(likeness + np.log1p(model.tally.documents[~gone])))
     relabelled = _relabelled(model, {id: id for id in tree.ids})
     after = replace(relabelled, taxonomy=tree, scorer=model.scorer.select(~gone), tally=tally)
@@ -88,9 +98,9 @@ def ignore(model: Model, topics: Iterable[Key]) -> Model:
     return refreshed(model, replace(relabelled, taxonomy=tree, scorer=scorer))
 
 
-def _relabelled(model: Model, heirs: Mapping[int, int]) -> Model:
-    """An edit changes what the labels mean, so the accuracy on them no longer holds."""
-    labels, non_answers = model.labels.passed_to(heirs), model.non_answers.passed_to(heirs)
+def _relabelled(model: Model, new_ids: Mapping[int, int]) -> Model:
+    """The model with its labels under the new ids, and without its accuracy, which was measured on the old."""
+    labels, non_answers = model.labels.passed_to(new_ids), model.non_answers.passed_to(new_ids)
     return replace(model, labels=labels, non_answers=non_answers, accuracy=None)
 
 
@@ -105,5 +115,5 @@ def _without(model: Model, topics: Iterable[Key]) -> tuple[Taxonomy, Bools]:
     dropped = {below.id for topic in topics for below in tree.subtree(tree[topic].id)}
     if set(model.scorer.targets.tolist()) <= dropped | {UNFILED}:
         raise BoxwoodError("That would leave no topic to file texts in. Keep at least one.")
-    kept: list[Topic] = [topic for topic in tree if topic.id not in dropped]
+    kept = [topic for topic in tree if topic.id not in dropped]
     return Taxonomy(kept, tree.next_id), np.isin(model.scorer.targets, list(dropped))

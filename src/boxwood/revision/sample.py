@@ -14,7 +14,7 @@ from boxwood.learning import Trainer
 from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.trainer import SAMPLE_SIZE
 from boxwood.learning.training_set import TrainingSet, affordable, reader
-from boxwood.model import Features, Model
+from boxwood.model import Features, Model, Space
 from boxwood.model.features import inverse_frequency, tf_idf
 from boxwood.model.fingerprints import text_hashes
 from boxwood.numeric.lsa import lsa
@@ -24,20 +24,24 @@ from boxwood.text.learning import extend
 Texts = Corpus | Trainer
 """A trainer has read and encoded its corpus already."""
 
-FRESH_SHARE, LSA_DIMENSIONS = 0.008, 100
-"""Where the model's own vectors lack this share of the texts' terms, LSA of the texts is joined to them."""
+MOST_UNPLACED = 0.008
+"""If the model's own vectors lack a larger share of the texts' TF-IDF, LSA of the texts is joined to them."""
+LSA_DIMENSIONS = 100
 POOR_LIFT = 0.25
 """A text fits poorly if its terms' mean log lift in its topic is under this share of the usual one there."""
 
 
 @dataclass(frozen=True)
 class FiledSample:
+    """A sample of a corpus, with what a revision may need to know of it, each worked out when first asked for."""
+
     model: Model
     """With the sample's new terms in its vocabulary."""
     sample: Sample
     sampled: Features
     """Those of all the sample's texts."""
     corpus: Corpus | None
+    """None if the sample came from a trainer."""
     rng: np.random.Generator
 
     @classmethod
@@ -47,6 +51,7 @@ class FiledSample:
         if isinstance(texts, Corpus):
             return cls.read(model, texts.sample(SAMPLE_SIZE, seed), texts, rng, keep)
         features = texts.with_model(model).features
+        # A phrase of n words is known in full if it gives those, and the n - 1 pairs of them.
         if any(len(model.tokenizer.lookup(phrase)) < 2 * len(phrase.split()) - 1 for phrase in keep):
             widened, counts = _with_new_terms(model, texts.sample, keep)
             if counts.shape[1] > len(model.scorer.idf):
@@ -57,6 +62,7 @@ class FiledSample:
     def read(
         cls, model: Model, sample: Sample, corpus: Corpus, rng: np.random.Generator, keep: Sequence[str] = ()
     ) -> "FiledSample":
+        """Tokenise and encode a sample, or as much of it as the encoder can afford."""
         if model.encoder and sample.embeddings is None:
             sample = sample.head(affordable(sample.texts))
         if keep or not model.fingerprints.may_hold(text_hashes(sample.texts)).all():
@@ -73,6 +79,10 @@ class FiledSample:
         return np.flatnonzero(self.sampled.known)
 
     @cached_property
+    def is_labelled(self) -> Bools:
+        return np.isin(np.arange(len(self.features)), list(self.model.given(self.features)))
+
+    @cached_property
     def features(self) -> Features:
         return self.sampled[self.rows]
 
@@ -83,10 +93,11 @@ class FiledSample:
 
     @cached_property
     def poor(self) -> Bools:
-        """Whether each text has little more of its topic's terms than any text would."""
+        """Whether each text fits its topic poorly: see `POOR_LIFT`."""
         tally, idf = self.model.tally, self.model.scorer.idf
-        held, terms = tally.terms.T.toarray() * idf[:, None], tf_idf(self.features.counts, idf)
-        usual = (held * tally.log_lifts(0.5, held_out=1)).sum(axis=0) / (held.sum(axis=0) + 1e-9)
+        weights = tally.terms.T.toarray() * idf[:, None]
+        usual = (weights * tally.log_lifts(0.5, held_out=1)).sum(axis=0) / (weights.sum(axis=0) + 1e-9)
+        terms = tf_idf(self.features.counts, idf)
         lift = product(terms, tally.log_lifts(0.5))[np.arange(len(self.outputs)), self.outputs]
         return lift < POOR_LIFT * usual.clip(0.01)[self.outputs] * terms.sum(axis=1)
 
@@ -94,17 +105,8 @@ class FiledSample:
     def data(self) -> TrainingSet:
         """The texts as vectors that can tell a subject which the model has never met."""
         space, features, encoder = self.model.scorer.space, self.features, self.model.encoder
-        terms, own = tf_idf(features.counts, space.idf), space.projection
-        mass = terms.sum(axis=0)
         if features.embeddings is None:
-            if own is None or mass[~own.any(axis=1)].sum() > FRESH_SHARE * mass.sum():
-                parts = [
-                    part for part in (own, lsa(terms, LSA_DIMENSIONS, self.rng, 2)[0]) if part is not None
-                ]
-                even = [
-                    part / np.linalg.norm(terms[:2000] @ part, axis=1).mean().clip(1e-9) for part in parts
-                ]
-                space = replace(space, projection=np.hstack(even, dtype=np.float32))
+            space = _covering(space, features.counts, self.rng)
         elif not np.any(space.centre):  # Version 1 did not centre its embeddings.
             space = replace(space, centre=features.embeddings.mean(axis=0))
             features = replace(features, embeddings=space.centred(features.embeddings))
@@ -115,15 +117,31 @@ class FiledSample:
         return Mixture(self.data.inputs, tuning_for(self.data.space))
 
 
+def _covering(space: Space, counts: csr_array, rng: np.random.Generator) -> Space:
+    """The space itself if its projection places nearly all of these texts' terms, and else with more dimensions."""
+    terms, own = tf_idf(counts, space.idf), space.projection
+    mass = terms.sum(axis=0)
+    if own is not None and mass[~own.any(axis=1)].sum() <= MOST_UNPLACED * mass.sum():
+        return space
+    axes, _ = lsa(terms, LSA_DIMENSIONS, rng, 2)
+    parts = [axes] if own is None else [own, axes]
+    # Each part gives the texts vectors of length 1, on average.
+    scaled = [part / np.linalg.norm(terms[:2000] @ part, axis=1).mean().clip(1e-9) for part in parts]
+    return replace(space, projection=np.hstack(scaled, dtype=np.float32))
+
+
 def _with_new_terms(model: Model, sample: Sample, keep: Sequence[str]) -> tuple[Model, csr_array]:
     """The model with the sample's new terms, which count for nothing yet, and the sample's counts."""
     tokenizer, documents = extend(model.tokenizer, sample.texts, keep)
-    vocabulary, counts, old = tokenizer.vocabulary, documents.counts(), len(model.scorer.idf)
-    scorer = model.scorer.with_terms(inverse_frequency(vocabulary.frequency[old:], vocabulary.documents))
-    held = model.tally.terms
-    held = csr_array((held.data, held.indices, held.indptr), shape=(held.shape[0], len(vocabulary)))
+    vocabulary, counts, n_old = tokenizer.vocabulary, documents.counts(), len(model.scorer.idf)
+    scorer = model.scorer.with_terms(inverse_frequency(vocabulary.frequency[n_old:], vocabulary.documents))
+
+    tallied = model.tally.terms
+    tallied = csr_array((tallied.data, tallied.indices, tallied.indptr), (tallied.shape[0], len(vocabulary)))
+    tally = replace(model.tally, terms=tallied)
+
     # A new term lies among the terms that it is used with.
-    together, places = counts[:, old:].sign().T @ counts[:, :old].sign(), model.geometry.terms
-    places = np.concatenate([places, model.geometry.blend(together * model.scorer.idf**2, places)])
-    geometry, tally = replace(model.geometry, terms=places), replace(model.tally, terms=held)
+    together = counts[:, n_old:].sign().T @ counts[:, :n_old].sign()
+    places = model.geometry.blend(together * model.scorer.idf**2, model.geometry.terms)
+    geometry = replace(model.geometry, terms=np.concatenate([model.geometry.terms, places]))
     return replace(model, tokenizer=tokenizer, scorer=scorer, tally=tally, geometry=geometry), counts

@@ -15,6 +15,7 @@ TERMS_AS_SEEDS = 5
 """How many of a discovered topic's terms stand in for the seeds that it does not have."""
 
 MAX_ID = 999_999
+"""Arrays are indexed by id, so a mistyped one must not be huge."""
 
 MINUS = re.compile(r"[-−–](?=[^\W\d]|[\"“])")
 """Before a keyword it excludes the word, as in a search engine. Before a digit or a space it does not."""
@@ -55,14 +56,17 @@ def seeds_and_excluded(keywords: Sequence[str], excluded: Sequence[str]) -> tupl
 
 
 class Draft:
+    """Topics get provisional ids as they are added, and their final ones in `taxonomy`."""
+
     def __init__(self, source: str) -> None:
         self.source = source
+        """What is being read, such as a file's name, for messages."""
         self.place = ""
         """Where the reader is, such as "line 3", for messages."""
         self._topics: dict[tuple[int | None, str], Topic] = {}
         self._levels: dict[int | None, int] = {None: 0}
-        self._owners: dict[int, int] = {}
-        """For each written id, the topic that it stands beside."""
+        self._written: dict[int, int] = {}
+        """For each id that the user wrote, the provisional id of the topic that it stands beside."""
 
     def refuse(self, problem: str) -> NoReturn:
         raise BoxwoodError(f"{self.source}{self.place and ', '}{self.place}: {problem}")
@@ -73,7 +77,7 @@ class Draft:
             self.refuse(f"a tree can have {MAX_TOPICS:,} topics, and this has {lines:,} lines.")
 
     def add(self, parent: int | None, fields: Fields) -> int:
-        """The id of a new topic."""
+        """Add a topic, and give its provisional id."""
         name = fields.name
         key = (parent, unicodedata.normalize("NFC", name))
         if not name.strip():
@@ -89,19 +93,16 @@ class Draft:
         for written in fields.ids:
             if not 0 < written <= MAX_ID:
                 self.refuse(f"#{written} is no topic's id. Correct it, or remove it.")
-            if self._owners.setdefault(written, id) != id:
+            if self._written.setdefault(written, id) != id:
                 self.refuse(
                     f"the id #{written} stands twice. Keep it beside one topic; a new one needs none."
                 )
-        seeds, excluded = (
-            tuple(dict.fromkeys(filter(str.strip, words))) for words in (fields.seeds, fields.excluded)
-        )
         self._topics[key] = Topic(
             id,
             parent,
             name,
-            seeds=seeds,
-            excluded=excluded,
+            seeds=_distinct(fields.seeds),
+            excluded=_distinct(fields.excluded),
             code=fields.code,
             description=fields.description,
             named_by_user=True,
@@ -113,10 +114,10 @@ class Draft:
             self.place = ""
             self.refuse("there are no topics. Write one on each line, with children indented.")
         written: dict[int, tuple[int, ...]] = {}
-        for id, owner in self._owners.items():
-            written[owner] = (*written.get(owner, ()), id)
+        for id, provisional in self._written.items():
+            written[provisional] = (*written.get(provisional, ()), id)
         # A topic has its written id, so that the file goes on fitting a model that is mined from it.
-        fresh = count(max(self._owners, default=0) + 1)
+        fresh = count(max(self._written, default=0) + 1)
         ids: dict[int | None, int] = {
             t.id: written[t.id][0] if t.id in written else next(fresh) for t in self._topics.values()
         }
@@ -126,19 +127,27 @@ class Draft:
     def add_linked(self, rows: Iterable[tuple[str, str, str, Fields]]) -> None:
         """Add topics given, in any order, as (place, key, parent's key or "", fields)."""
         children: dict[str, list[tuple[str, str, Fields]]] = {}
-        seen = set()
-        for self.place, key, parent_key, fields in rows:
+        seen: set[str] = set()
+        for place, key, parent_key, fields in rows:
+            self.place = place
             if key in seen:
                 self.refuse(f"{key!r} stands twice. A topic has one parent.")
             seen.add(key)
-            children.setdefault(parent_key, []).append((self.place, key, fields))
+            children.setdefault(parent_key, []).append((place, key, fields))
 
         def adopt(parent_key: str, parent: int | None) -> None:
-            for self.place, key, fields in children.pop(parent_key, []):
+            for place, key, fields in children.pop(parent_key, []):
+                self.place = place
                 adopt(key, self.add(parent, fields))
 
         adopt("", None)
-        for parent_key, orphans in sorted(children.items(), key=lambda item: item[0] in seen):
-            self.place = orphans[0][0]
+        if children:
+            # What was not reached from the top has a missing parent or, if there is none such, lies on a cycle.
+            parent_key = min(children, key=seen.__contains__)
+            self.place = children[parent_key][0][0]
             problem = "is among its own descendants" if parent_key in seen else "is not one of the topics"
             self.refuse(f"the parent {parent_key!r} {problem}.")
+
+
+def _distinct(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(str.strip, words)))

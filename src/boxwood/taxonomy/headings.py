@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 Row = dict[str, str]
+"""A row's cells, by their headings."""
 
 _ROLES = {
     "path": r"(full |topic |category )?path",
@@ -46,6 +47,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def role_of(heading: str) -> str | None:
+    """The field of a topic that a column holds, such as "seeds" or "description"."""
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, _plain(heading))), None)
 
 
@@ -59,14 +61,15 @@ def level_columns(columns: Sequence[str], rows: Sequence[Row]) -> list[str]:
     levels = [name for name in free if name in paired or _LEVEL.fullmatch(_plain(name))]
     before_levels = free[: free.index(levels[0])] if levels else free
     levels += [name for name in before_levels if _GROUP.fullmatch(_plain(name))]
-    doubtful = [name for name in free if _NAME.fullmatch(_plain(name)) or _GROUP.fullmatch(_plain(name))]
+    candidates = [name for name in free if _NAME.fullmatch(_plain(name)) or _GROUP.fullmatch(_plain(name))]
     codes = [name for name in columns if role_of(name) == "code"]
     # In qualitative research a code is a name, and the lowest level: Theme, Code, Definition.
-    doubtful += [name for name in codes if _are_words([row[name] for row in rows])]
-    only_initials = all(row[name].isupper() for name in doubtful for row in rows if name in codes)
-    if not levels and set(doubtful) <= set(codes) and only_initials:
-        doubtful = free + doubtful
-    for name in doubtful or ([] if levels else codes):
+    candidates += [name for name in codes if _are_words([row[name] for row in rows])]
+    # Codes such as "ADM" are no names, so the names must be in a column with an unknown heading.
+    only_initials = all(row[name].isupper() for name in candidates for row in rows if name in codes)
+    if not levels and set(candidates) <= set(codes) and only_initials:
+        candidates = free + candidates
+    for name in candidates or ([] if levels else codes):
         if not levels or tells_apart(name, levels, rows):
             levels.append(name)
     return _top_down([name for name in columns if name in levels], rows)
@@ -124,9 +127,9 @@ def _top_down(levels: list[str], rows: Sequence[Row]) -> list[str]:
         families.setdefault(_family(name), []).append(name)
     ordered: list[str] = []
     for family in families.values():
-        is_above = bool(ordered) and _groups(min(family, key=_rank), ordered[0], rows)
-        place = 0 if is_above else len(ordered)
-        ordered[place:place] = sorted(family, key=_rank)
+        family.sort(key=_rank)
+        is_above = ordered and _groups(family[0], ordered[0], rows)
+        ordered = family + ordered if is_above else ordered + family
     return ordered
 
 

@@ -76,15 +76,7 @@ def _unique(pairs: list[tuple[str, Any]], draft: Draft) -> dict[str, Any]:
 def read_nested(tree: Any, draft: Draft) -> None:
     nodes = tree.get("nodes") if isinstance(tree, Mapping) else tree
     if isinstance(nodes, list) and nodes and all(_is_record(node) and "parent" in node for node in nodes):
-        draft.add_linked(
-            (
-                f"node {number}",
-                _text(node.get("id", node["name"])),
-                _text(node["parent"]),
-                _fields(node["name"], node, draft),
-            )
-            for number, node in enumerate(nodes, 1)
-        )
+        draft.add_linked(_linked(number, node, draft) for number, node in enumerate(nodes, 1))
     elif _is_record(tree):
         # A single record at the top is the root, which is no topic.
         _add_below(tree, None, draft)
@@ -92,6 +84,12 @@ def read_nested(tree: Any, draft: Draft) -> None:
         read_nested(next(iter(tree.values())), draft)
     else:
         _add_children(tree, None, draft)
+
+
+def _linked(number: int, node: Mapping[str, Any], draft: Draft) -> tuple[str, str, str, Fields]:
+    """A node that names its parent, as `Draft.add_linked` takes it."""
+    key = _text(node.get("id", node["name"]))
+    return f"node {number}", key, _text(node["parent"]), _fields(node["name"], node, draft)
 
 
 def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
@@ -117,6 +115,7 @@ def _add_children(children: Any, parent: int | None, draft: Draft) -> None:
 
 
 def _add_below(record: Mapping[Any, Any], id: int | None, draft: Draft) -> None:
+    """Add what a record holds under a key such as "children"."""
     for key, children in record.items():
         if _CHILDREN.fullmatch(str(key)) or _WHOLE.fullmatch(str(key)):
             _add_children(children, id, draft)
@@ -137,11 +136,11 @@ def _split(value: Any) -> tuple[dict[str, Any], Any]:
 
 
 def _fields(name: Any, own: Mapping[str, Any], draft: Draft) -> Fields:
-    keywords, listed = (
-        _words(next(filter(None, map(own.get, keys)), None), draft) for keys in (_SEEDS, _EXCLUDED)
-    )
-    seeds, excluded = seeds_and_excluded(keywords, listed)
-    seeds = seeds or _words(own.get("terms"), draft)[:TERMS_AS_SEEDS]
+    def words_under(*keys: str) -> list[str]:
+        return _words(next(filter(None, map(own.get, keys)), None), draft)
+
+    seeds, excluded = seeds_and_excluded(words_under(*_SEEDS), words_under(*_EXCLUDED))
+    seeds = seeds or words_under("terms")[:TERMS_AS_SEEDS]
     # Only an exported node's id is a model's. Other files number their topics as they like.
     ids = split_ids(str(own.get("id"))) if {"path", "size"} <= own.keys() else []
     return Fields(_text(name), seeds, _text(own.get("code")), _text(own.get("description")), excluded, ids)
@@ -156,6 +155,7 @@ def _words(value: Any, draft: Draft) -> list[str]:
 
 
 def _is_record(value: Any) -> bool:
+    """Whether a dict describes one topic, rather than having topics as its keys."""
     return isinstance(value, Mapping) and isinstance(value.get("name"), str)
 
 

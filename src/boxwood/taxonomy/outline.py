@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from boxwood.progress import log
 from boxwood.taxonomy.draft import MINUS, SEED_SEPARATORS, TERMS_AS_SEEDS, Draft, Fields, split_ids
@@ -26,18 +27,25 @@ _SEED = re.compile(
 )
 
 
+class _Line(NamedTuple):
+    """The line of one topic."""
+
+    number: int
+    indent: str
+    """A child's starts with its parent's. Markdown's headings and numbers such as 2.1 count as indents."""
+    code: str
+    words: str
+    """What follows the indent and any bullet or code."""
+
+
 def to_outline(taxonomy: Taxonomy) -> str:
     """The tree with each topic's id and its seeds, or else its best terms as seeds, ready to be edited and mined."""
     # Without indents, names that hold these could pass for paths.
     lines, marks = [], ":：" if taxonomy.depth > 1 else ":：/>%"
     for topic in taxonomy:
         seeds = topic.seeds or topic.terms[:TERMS_AS_SEEDS]
-        listed = ", ".join(
-            [
-                *map(_seed, seeds),
-                *(f"-{_seed(word, quoted=not word[0].isalpha())}" for word in topic.excluded),
-            ]
-        )
+        excluded = (f"-{_seed(word, quoted=not word[0].isalpha())}" for word in topic.excluded)
+        listed = ", ".join([*map(_seed, seeds), *excluded])
         name = _written(topic.name, marks)
         lines.append(f"{'  ' * (topic.level - 1)}{name}{listed and ': '}{listed}  [#{topic.id}]\n")
     return "".join(lines)
@@ -48,66 +56,76 @@ def _seed(word: str, quoted: bool = False) -> str:
 
 
 def _written(text: str, separators: str, quoted: bool = False) -> str:
-    marked = quoted or any(
-        pattern.match(f"{text} ") for pattern in (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE, _BRANCH)
-    )
-    bare = text.isprintable() and text == text.strip() and not set(text) & {*separators, *'"“*'}
-    return text if bare and not marked and "[" not in text else json.dumps(text, ensure_ascii=False)
+    """The text as it is or, if it would then be read as something else, in double quotes."""
+    marks = (_BULLET, _LETTER, _NUMBER, _HEADING, _RULE, _BRANCH)
+    starts_with_mark = any(mark.match(f"{text} ") for mark in marks)
+    is_plain = text.isprintable() and text == text.strip() and set(text).isdisjoint(f'{separators}"“*[')
+    return text if is_plain and not (quoted or starts_with_mark) else json.dumps(text, ensure_ascii=False)
 
 
 def read_outline(text: str, draft: Draft) -> None:
     draft.check_length(text.count("\n"))
     lines = list(_lines(text))
-    if _are_paths([(indent, line) for _, indent, _, line in lines]):
+    if _are_paths(lines):
         log.info("Each line of %s is read as a path.", draft.source)
-        rows = [(f"line {number}", _parsed(line, code, number, draft)) for number, _, code, line in lines]
-        paths = split_paths([fields.name for _, fields in rows])
-        add_paths(((place, path, fields) for (place, fields), path in zip(rows, paths, strict=True)), draft)
-        return
+        _add_as_paths(lines, draft)
+    else:
+        _add_by_indent(lines, draft)
+
+
+def _add_as_paths(lines: list[_Line], draft: Draft) -> None:
+    places = [f"line {line.number}" for line in lines]
+    fields = [_parsed(line, draft) for line in lines]
+    add_paths(zip(places, split_paths([own.name for own in fields]), fields, strict=True), draft)
+
+
+def _add_by_indent(lines: list[_Line], draft: Draft) -> None:
+    # The indent and the id of each topic from the top level down to the last line's.
     above: list[tuple[str, int]] = []
-    for number, indent, code, line in lines:
-        fields, left = _parsed(line, code, number, draft), None
+    for line in lines:
+        fields, indent, sibling = _parsed(line, draft), line.indent, None
         while above and not (indent.startswith(above[-1][0]) and indent != above[-1][0]):
-            left = above.pop()[0]
-        if left is not None and left.count("#") == indent.count("#") and left != indent:
+            sibling, _ = above.pop()
+        if sibling is not None and sibling.count("#") == indent.count("#") and sibling != indent:
             draft.refuse(
                 "the indent matches no line above. Line it up with its siblings, in tabs or in spaces."
             )
         above.append((indent, draft.add(above[-1][1] if above else None, fields)))
 
 
-def _are_paths(lines: list[tuple[str, str]]) -> bool:
+def _are_paths(lines: list[_Line]) -> bool:
     """Whether lines without indents or quotes share a parent. "AI/ML" and "I/O errors" are names."""
-    if len({indent for indent, _ in lines}) != 1 or any(line.startswith(('"', "“")) for _, line in lines):
+    if len({line.indent for line in lines}) != 1 or any(line.words.startswith(('"', "“")) for line in lines):
         return False
-    tops = [
-        path[0] for path in set(split_paths([_without_ids(line)[0].partition(":")[0] for _, line in lines]))
-    ]
-    return any(count > 1 and (len(top) > 2 or not top.isascii()) for top, count in Counter(tops).items())
+    names = [_without_ids(line.words)[0].partition(":")[0] for line in lines]
+    tops = Counter(path[0] for path in set(split_paths(names)))
+    return any(count > 1 and (len(top) > 2 or not top.isascii()) for top, count in tops.items())
 
 
-def _parsed(line: str, code: str, number: int, draft: Draft) -> Fields:
-    draft.place = f"line {number}"
-    line, ids = _without_ids(line)
-    if bold := _BOLD.match(line):
-        line = bold[1] + line[bold.end() :]
-    name = _NAME.match(line) or draft.refuse("a double quote must close at the end of the name.")
-    words = list(_SEED.finditer(line, name.end()))
+def _parsed(line: _Line, draft: Draft) -> Fields:
+    draft.place = f"line {line.number}"
+    text, ids = _without_ids(line.words)
+    if bold := _BOLD.match(text):
+        text = bold[1] + text[bold.end() :]
+    name = _NAME.match(text) or draft.refuse("a double quote must close at the end of the name.")
+    words = list(_SEED.finditer(text, name.end()))
     seeds = [_unquoted(word, draft) for word in words if not word["minus"]]
     excluded = [_unquoted(word, draft) for word in words if word["minus"]]
-    return Fields(_unquoted(name, draft), seeds, code, excluded=excluded, ids=ids)
+    return Fields(_unquoted(name, draft), seeds, line.code, excluded=excluded, ids=ids)
 
 
 def _without_ids(line: str) -> tuple[str, list[int]]:
     """The line without its ids, which editing may have left anywhere outside quotes; and the ids."""
     kept: list[str] = []
-    ids, named = [], False
+    ids, is_past_name = [], False
     for number, piece in enumerate(re.split(f"({_QUOTED}|{_IDS.pattern})", line)):
         if _IDS.fullmatch(piece):
             ids += split_ids(piece)
-            kept[-1:] = [kept[-1].rstrip(), "," * named]
+            # Among the seeds, an id parts two of them, as where two lines were joined.
+            kept[-1:] = [kept[-1].rstrip(), "," if is_past_name else ""]
         else:
-            named = named or (number % 2 == 0 and bool(re.search("[:：]", piece)))
+            is_quoted = number % 2 == 1
+            is_past_name |= not is_quoted and bool(re.search("[:：]", piece))
             kept.append(piece)
     return "".join(kept).strip(), ids
 
@@ -122,8 +140,8 @@ def _unquoted(match: re.Match[str], draft: Draft) -> str:
         draft.refuse("inside double quotes, write a backslash as \\\\.")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """Each topic's line number, indent, code and words. Headings and numbers such as 2.1 count as indents."""
+def _lines(text: str) -> Iterator[_Line]:
+    """The lines that hold topics: not blank ones, rules or comments."""
     lines = {
         number: _BRANCH.sub(lambda drawn: " " * len(drawn[0]), line.rstrip())
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
@@ -140,12 +158,13 @@ def _lines(text: str) -> Iterator[tuple[int, str, str, str]]:
         words = line.lstrip()
         if number in ranks:
             section = "#" * ranks[number] + " "
-            yield number, section[:-1], "", words.lstrip("#").strip()
+            yield _Line(number, section[:-1], "", words.lstrip("#").strip())
         elif number in codes:
-            yield number, section + " " * codes[number].count("."), codes[number], words.split(None, 1)[1]
+            code = codes[number]
+            yield _Line(number, section + " " * code.count("."), code, words.split(None, 1)[1])
         elif not _HEADING.match(f"{words} "):
-            indent = re.sub(r"[^\t]", " ", line[: -len(words)])
-            yield number, section + margin * (number in bullets) + indent, "", words[bullets.get(number, 0) :]
+            indent = margin * (number in bullets) + re.sub(r"[^\t]", " ", line[: -len(words)])
+            yield _Line(number, section + indent, "", words[bullets.get(number, 0) :])
 
 
 def _bullets(lines: dict[int, str]) -> dict[int, int]:

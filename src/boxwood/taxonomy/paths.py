@@ -24,15 +24,16 @@ def _unescaped(name: str) -> str:
 
 
 def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
-    """Add topics given as (place, path, fields)."""
+    """Add topics given as (place, path, fields). Each name keeps the spelling in which it first comes."""
     spellings: dict[tuple[Names, str], Names] = {}
     places: dict[Names, str] = {}
     fields: dict[Names, Fields] = {}
-    for draft.place, written, new in rows:
+    for place, written, new in rows:
+        draft.place = place
         path: Names = ()
         for name in written[: MAX_DEPTH + 1]:
             path = spellings.setdefault((path, _plain(name)), (*path, name))
-            places.setdefault(path, draft.place)
+            places.setdefault(path, place)
         # Some codebooks have a row for each keyword.
         old = fields.get(path, Fields(path[-1]))
         if new.code and old.code and new.code != old.code:
@@ -46,7 +47,8 @@ def add_paths(rows: Iterable[tuple[str, Names, Fields]], draft: Draft) -> None:
             [*old.ids, *new.ids],
         )
     ids: dict[Names, int | None] = {(): None}
-    for path, draft.place in places.items():
+    for path, place in places.items():
+        draft.place = place
         ids[path] = draft.add(ids[path[:-1]], fields.get(path, Fields(path[-1])))
 
 

@@ -13,6 +13,11 @@ from boxwood.taxonomy.tree import Taxonomy, Topic
 FORMAT_VERSION = 2
 MAX_EXPANSION = 20
 """Members are stored as they are, so a file much smaller than its contents is not one of ours."""
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+    *(LookupError, TypeError, ValueError, AttributeError),
+)
+"""What a broken archive raises, and then what a whole one with the wrong contents does."""
 T = TypeVar("T")
 
 
@@ -22,11 +27,12 @@ def load_taxonomy(location: Location) -> Taxonomy:
 
 def taxonomy_in(archive: zipfile.ZipFile) -> Taxonomy:
     tree = json.loads(archive.read("taxonomy.json"))
-    topics = [
-        Topic(**{key: tuple(value) if isinstance(value, list) else value for key, value in topic.items()})  # type: ignore[arg-type]
-        for topic in tree["topics"]
-    ]
-    return Taxonomy(topics, tree["next_id"])
+    return Taxonomy(map(_topic, tree["topics"]), tree["next_id"])
+
+
+def _topic(fields: dict[str, Any]) -> Topic:
+    tuples: dict[str, Any] = {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
+    return Topic(**fields | tuples)
 
 
 def read_archive(location: Location, read: Callable[[zipfile.ZipFile, dict[str, Any]], T]) -> T:
@@ -40,8 +46,7 @@ def read_archive(location: Location, read: Callable[[zipfile.ZipFile, dict[str, 
                 header = json.loads(archive.read("model.json"))
                 if header["version"] <= FORMAT_VERSION:
                     return read(archive, header)
-        except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, OSError,
-                RuntimeError, MemoryError) as error:  # fmt: skip
+        except _DAMAGE as error:
             raise BoxwoodError(
                 f"{location} is damaged, or is not a Boxwood model ({error}). "
                 "Give a file that `boxwood discover` or `boxwood mine` wrote, or copy it again."
