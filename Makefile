@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 LOWEST = $(VENV)-lowest
+PLAIN = $(VENV)-plain
 PYTEST = pytest -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-lowest lint
+.PHONY: demo test test-lowest test-plain lint
 
 demo: $(VENV)/core
 	$(BIN)/boxwood demo
@@ -14,6 +15,14 @@ test: $(VENV)/all
 
 test-lowest: $(LOWEST)/all
 	$(LOWEST)/bin/$(PYTEST)
+
+# What a user gets: the built package with no extra, and the newest version of each dependency.
+test-plain: $(VENV)/core
+	$(PYTHON) -m venv --clear $(PLAIN)
+	$(BIN)/uv pip install -q --refresh -p $(PLAIN) .
+	cd $(PLAIN) && bin/boxwood demo -o demo.boxwood --texts demo.xlsx
+	cd $(PLAIN) && bin/boxwood report demo.boxwood demo.xlsx -o demo.html
+	cd $(PLAIN) && bin/python -c "import boxwood.workbench"
 
 lint: $(VENV)/all
 	$(BIN)/ruff check .
