@@ -1,9 +1,13 @@
-"""Every command and method on small and large corpora; start-up; one text; and a busy core.
+"""The time and peak memory of every command, and the time of every method, on small and large corpora.
 
-python benchmarks/commands.py CORPORA [--sizes 100,10000,240000]
+python benchmarks/commands.py CORPORA [CASE ...] [--small]
+
+A case is KIND:SIZE or KIND:SIZE:ENCODER, such as short:10000:auto. Short texts are made from `airline`, and long
+ones from `arxiv29`. `--small` times start-up, one text, and a busy core instead.
 """
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
@@ -14,59 +18,125 @@ from pathlib import Path
 
 import polars as pl
 from harness import boxwood, row, run, table
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from made import write_corpus
 
 from boxwood import BoxTM, JoSH, load
 
+SOURCES = {"short": "airline", "long": "arxiv29"}
+CASES = ["short:100", "short:10000", "short:1000000", "long:100", "long:10000", "short:10000:auto"]
+MOST_FROM_PYTHON = 10_000
+"""Beyond this size a method takes as long as its command."""
+TEXTS, BATCH, MODEL, MINED = "texts.parquet", "batch.parquet", "model", "mined"
 
-def seconds(job: Callable[[], object], repeat: int = 1, number: int = 1) -> float:
-    return min(timeit.repeat(job, repeat=repeat, number=number)) / number
+
+def seconds(job: Callable[[], object], repeat: int = 1) -> float:
+    return min(timeit.repeat(job, repeat=repeat, number=1))
 
 
-def every_job(corpus: pl.DataFrame, tree: Path) -> dict[str, str]:
-    """Each job's seconds as a command, and as a call on a loaded model and a data frame."""
-    corpus.write_parquet(texts := "texts.parquet")
-    fitted = {
-        "discover": boxwood("discover", texts, "-o", "model"),
-        "mine": boxwood("mine", texts, "--tree", tree, "-o", "out"),
+def largest_leaf() -> int:
+    return max(load(MODEL).taxonomy_.leaves, key=lambda topic: topic.size).id
+
+
+def commands(tree: Path, encoder: str) -> dict[str, str]:
+    """It leaves the models that it fits."""
+    costs = {
+        "discover": boxwood("discover", TEXTS, "-o", MODEL, "--encoder", encoder),
+        "mine": boxwood("mine", TEXTS, "--tree", tree, "-o", MINED, "--encoder", encoder),
     }
-    model, out = load("model"), ("-o", "out")
-    leaf = max(model.taxonomy_.leaves, key=lambda topic: topic.size).id
-    jobs = {
-        "discover": (None, lambda: BoxTM().fit(corpus)),
-        "mine": (None, lambda: JoSH(tree).fit(corpus)),
-        "classify": (["classify", texts, "-o", "out.csv"], lambda: model.classify(corpus)),
-        "classify --multi --explain": (
-            ["classify", texts, "-o", "out.csv", "--multi", "--explain"],
-            lambda: model.classify(corpus, multi=True, explain=True),
-        ),
-        "count --every year": (
-            ["count", texts, "--every", "year"],
-            lambda: model.count(corpus, every="year"),
-        ),
-        "show TOPIC CORPUS": (["show", leaf, texts], lambda: model.excerpts(leaf, corpus)),
-        "report CORPUS": (["report", texts, "-o", "out.html"], lambda: model.report(corpus)),
-        "evaluate": (["evaluate", texts], lambda: model.evaluate(corpus)),
-        "grow": (["grow", texts, *out], lambda: model.grow(corpus)),
-        "update": (["update", texts, *out], lambda: model.update(corpus)),
-        "edit split": (["edit", "split", leaf, "--corpus", texts, *out], lambda: model.split(leaf, corpus)),
-        "edit remove": (["edit", "remove", leaf, *out], lambda: model.remove(leaf)),
-        "export": (["export"], lambda: model.export("out.json")),
+    leaf, classify = largest_leaf(), f"classify {MODEL} {TEXTS} -o out.csv"
+    lines = {
+        "classify": classify,
+        "classify --multi": f"{classify} --multi",
+        "classify --explain": f"{classify} --explain",
+        "classify --review": f"{classify} --review 100",
+        "classify --audit": f"{classify} --audit 100",
+        "count --every month": f"count {MODEL} {TEXTS} --every month",
+        "show": f"show {MODEL}",
+        "show TOPIC CORPUS": f"show {MODEL} {leaf} {TEXTS}",
+        "report": f"report {MODEL} {TEXTS} -o out.html",
+        "evaluate": f"evaluate {MINED} {TEXTS} --label-column label",
+        "grow": f"grow {MINED} {TEXTS} -o out",
+        "update, with a tenth more": f"update {MODEL} {BATCH} -o out",
+        "edit split": f"edit {MODEL} split {leaf} --corpus {TEXTS} -o out",
+        "edit remove": f"edit {MODEL} remove {leaf} -o out",
+        "export": f"export {MODEL}",
     }
-    return {
-        name: f"{(boxwood(words[0], 'model', *words[1:]) if words else fitted[name])[0]:.1f} / {seconds(call):.2f}"
-        for name, (words, call) in jobs.items()
+    costs |= {name: boxwood(*line.split()) for name, line in lines.items()}
+    return {name: f"{time:.1f} ({megabytes:.0f})" for name, (time, megabytes) in costs.items()}
+
+
+def methods(tree: Path, encoder: str) -> dict[str, str]:
+    rows, model, mined, leaf = pl.read_parquet(TEXTS), load(MODEL), load(MINED), largest_leaf()
+    word = model.taxonomy_[leaf].terms[0]
+    calls = {
+        "BoxTM.fit": lambda: BoxTM(encoder=encoder).fit(rows),
+        "JoSH.fit": lambda: JoSH(tree, encoder=encoder).fit(rows),
+        "load": lambda: load(MODEL),
+        "save": lambda: model.save("out"),
+        "predict": lambda: model.predict(rows),
+        "transform": lambda: model.transform(rows),
+        "classify": lambda: model.classify(rows),
+        "review": lambda: model.review(rows, 50),
+        "audit": lambda: model.audit(rows, 50),
+        "count": lambda: model.count(rows, every="month"),
+        "find": lambda: model.find(word),
+        "excerpts": lambda: model.excerpts(leaf, rows),
+        "findings": lambda: model.findings(rows),
+        "report": lambda: model.report(rows),
+        "evaluate": lambda: mined.evaluate(rows, "label"),
+        "grow": lambda: mined.grow(rows),
+        "update": lambda: model.update(BATCH),
+        "add": lambda: mined.add("another", rows, seeds=[word]),
+        "split": lambda: model.split(leaf, rows),
+        "recount": lambda: model.recount(rows),
+        "rename": lambda: model.rename(leaf, "another"),
+        "remove": lambda: model.remove(leaf),
+        "export": lambda: model.export("out.json"),
     }
+    return {name: f"{seconds(call):.2f}" for name, call in calls.items()}
+
+
+def show(title: str, columns: dict[str, dict[str, str]]) -> None:
+    table(title, ["Job", *columns])
+    for job in next(iter(columns.values()), ()):
+        row(f"`{job}`", *(column[job] for column in columns.values()))
+
+
+def every_job(corpora: Path, cases: list[str]) -> None:
+    in_shell, in_python = {}, {}
+    for case in cases:
+        kind, size, encoder, *_ = *case.split(":"), "none"
+        source = corpora / f"{SOURCES[kind]}.parquet"
+        write_corpus(source, int(size), Path(TEXTS))
+        write_corpus(source, int(size) // 10, Path(BATCH), seed=1)
+        title = f"{int(size):,} {kind}" + ", encoder" * (encoder != "none")
+        in_shell[title] = commands(source.with_suffix(".tree.txt"), encoder)
+        if int(size) <= MOST_FROM_PYTHON:
+            in_python[title] = methods(source.with_suffix(".tree.txt"), encoder)
+    show("Commands: seconds (peak MB)", in_shell)
+    show("Methods, on a loaded model and a data frame: seconds", in_python)
 
 
 def small_jobs(corpus: pl.DataFrame) -> None:
-    corpus.select("text").write_parquet("texts.parquet")
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    corpus.select("text").write_parquet(TEXTS)
     corpus.select("text").head(1).write_csv("one.csv")
+    discover = "discover", TEXTS, "-o", MODEL, "--encoder", "none"
+    table("`discover`, best of three", ["Conditions", "Seconds"])
+    row("every core", f"{min(boxwood(*discover)[0] for _ in range(3)):.1f}")
+    row("one thread", f"{min(boxwood(*discover, '--threads', 1)[0] for _ in range(3)):.1f}")
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            row("every core, one of them busy", f"{min(boxwood(*discover)[0] for _ in range(3)):.1f}")
+        finally:
+            busy.kill()
+    row("first run, compiling", f"{run('env', 'NUMBA_CACHE_DIR=cache', 'boxwood', *discover, '-q')[0]:.1f}")
+
     table("Start-up, best of five", ["Command", "Seconds"])
-    boxwood("discover", "texts.parquet", "-o", "model")
-    for words in ["show", "model"], ["export", "model"], ["classify", "model", "one.csv"]:
+    for words in ["show", MODEL], ["export", MODEL], ["classify", MODEL, "one.csv"]:
         row(f"`boxwood {' '.join(words)}`", f"{min(boxwood(*words)[0] for _ in range(5)):.2f}")
     imports = "import sklearn.cluster, polars"
     row(f'`python -c "{imports}"`', f"{min(run(sys.executable, '-c', imports)[0] for _ in range(5)):.2f}")
@@ -74,38 +144,26 @@ def small_jobs(corpus: pl.DataFrame) -> None:
     table("`predict` of one text", ["Model", "ms"])
     texts, labels = corpus["text"].to_list(), corpus["label"].to_list()
     peer = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(texts[:2000], labels[:2000])
-    for name, model in {"Boxwood": load("model"), "TF-IDF with logistic regression": peer}.items():
-        row(
-            name,
-            f"{1000 * seconds(lambda m=model: [m.predict([text]) for text in texts[:200]], 3) / 200:.2f}",
-        )
-
-    table("`discover`, best of three", ["Conditions", "Seconds"])
-    discover = "discover", "texts.parquet", "-o", "model"
-    row("every core", f"{min(boxwood(*discover)[0] for _ in range(3)):.1f}")
-    row("one thread", f"{min(boxwood(*discover, '--threads', 1)[0] for _ in range(3)):.1f}")
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
-        row("every core, one of them busy", f"{min(boxwood(*discover)[0] for _ in range(3)):.1f}")
-        busy.kill()
-    row("first run, compiling", f"{run('env', 'NUMBA_CACHE_DIR=cache', 'boxwood', *discover, '-q')[0]:.1f}")
+    for name, model in {"Boxwood": load(MODEL), "TF-IDF with logistic regression": peer}.items():
+        time = seconds(lambda model=model: [model.predict([text]) for text in texts[:200]], repeat=3)
+        row(name, f"{1000 * time / 200:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=lambda name: Path(name).resolve())
-    parser.add_argument("--sizes", default="100,10000,240000")
+    parser.add_argument("corpora", type=lambda name: Path(name).resolve())
+    parser.add_argument("cases", nargs="*", default=CASES)
+    parser.add_argument("--small", action="store_true")
     options = parser.parse_args()
-    sizes, arxiv = list(map(int, options.sizes.split(","))), pl.read_parquet(options.folder / "arxiv.parquet")
+    logging.getLogger("boxwood").setLevel(logging.ERROR)
+    # Kept vectors would hide the encoder's time.
+    os.environ.pop("BOXWOOD_CACHE", None)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        small_jobs(pl.read_parquet(options.folder / "20news.parquet"))
-        timed = [
-            every_job(arxiv.select("text", "date").head(size), options.folder / "arxiv.tree.txt")
-            for size in sizes
-        ]
-    table("Seconds as a command / from Python", ["Job", *(f"{size:,} texts" for size in sizes)])
-    for job in timed[0]:
-        row(f"`{job}`", *(column[job] for column in timed))
+        if options.small:
+            small_jobs(pl.read_parquet(options.corpora / "20news.parquet"))
+        else:
+            every_job(options.corpora, options.cases)
 
 
 if __name__ == "__main__":

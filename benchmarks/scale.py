@@ -1,55 +1,31 @@
-"""Time and peak memory of whole commands: against NMF, as the corpus grows tenfold, and on Dask workers.
+"""Time and peak memory of whole commands on long texts: as the corpus grows tenfold, and on Dask workers.
 
-python benchmarks/scale.py CORPORA [--sizes 24000,240000,2400000] [--cluster-size 720000]
+python benchmarks/scale.py CORPORA [--sizes 100000,1000000] [--cluster-size 700000] [--encoder none]
 
-Texts beyond arXiv's own are made by recombining its sentences within a category. Needs the extra `dask`,
-and Linux or macOS.
+The texts are made from `arxiv29`. `--cluster-size` needs the extra `dask`.
 """
 
 import argparse
 import filecmp
 import os
 import tempfile
-import time
-from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-import polars as pl
-from distributed import LocalCluster
 from harness import boxwood, row, table
-from sklearn.decomposition import NMF
-from sklearn.feature_extraction.text import TfidfVectorizer
-
-from boxwood.corpus import write_table
-
-TOPICS = 50
+from made import write_corpus
 
 
-def corpus(abstracts: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
-    """The abstracts, then as many rounds as it takes of their sentences dealt anew within each category."""
-    yield from abstracts.head(size).iter_slices(20_000)
-    sentences = abstracts.with_row_index().with_columns(pl.col("text").str.split(". ")).explode("text")
-    for seed, made in enumerate(range(abstracts.height, size, abstracts.height)):
-        draws = pl.Series(np.random.default_rng(seed).random(sentences.height))
-        dealt = sentences.with_columns(draw=draws).with_columns(pl.col("text").sort_by("draw").over("label"))
-        texts = dealt.group_by("index", maintain_order=True).agg(
-            pl.col("text").str.join(". "), pl.first("label")
-        )
-        yield from texts.drop("index").head(size - made).iter_slices(20_000)
-
-
-def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, model: Path, folder: Path) -> None:
-    texts, other = folder / "texts.parquet", folder / "other.boxwood"
+def growth(source: Path, sizes: list[int], encoder: str, model: Path) -> None:
+    texts, fitting = model.with_name("texts.parquet"), ["-o", model.with_name("other"), "--encoder", encoder]
     commands = {
-        "discover": [texts, "-o", other],
-        "mine": [texts, "--tree", tree, "-o", other],
-        "classify": [model, texts, "-o", folder / "labels.parquet"],
+        "discover": [texts, *fitting],
+        "mine": [texts, "--tree", source.with_suffix(".tree.txt"), *fitting],
+        "classify": [model, texts, "-o", model.with_name("labels.parquet")],
     }
     table("As the corpus grows", ["Command", "Texts", "Seconds", "Times the size before", "Peak MB"])
     before: dict[str, float] = {}
     for size in sizes:
-        write_table(corpus(abstracts, size), texts)
+        write_corpus(source, size, texts)
         for name, arguments in commands.items():
             seconds, megabytes = boxwood(name, *arguments)
             ratio = f"{seconds / before[name]:.1f}" if name in before else ""
@@ -57,44 +33,15 @@ def growth(abstracts: pl.DataFrame, sizes: list[int], tree: Path, model: Path, f
             before[name] = seconds
 
 
-def nmf_seconds(source: Path, output: Path) -> float:
-    """From a file to a file of labels, with a model that is already fitted, imported and loaded."""
-    vectorizer = TfidfVectorizer(
-        stop_words="english", min_df=5, max_df=0.5, max_features=10_000, sublinear_tf=True
-    )
-    some = pl.read_parquet(source, n_rows=5_000)["text"]
-    nmf = NMF(TOPICS, init="nndsvd", random_state=0).fit(vectorizer.fit_transform(some))
-    began = time.perf_counter()
-    rows = pl.read_parquet(source)
-    labels = nmf.transform(vectorizer.transform(rows["text"])).argmax(axis=1)
-    rows.with_columns(topic=labels).write_parquet(output)
-    return time.perf_counter() - began
+def workers(source: Path, size: int, model: Path) -> None:
+    from distributed import LocalCluster
 
-
-def comparisons(corpora: Path, model: Path, folder: Path) -> None:
-    """It leaves the model of `arxiv29`, with which every corpus is then classified."""
-    part, labels = corpora / "arxiv29.parquet", folder / "labels.parquet"
-    small, _ = boxwood("discover", part, "-o", folder / "other.boxwood")
-    large, _ = boxwood("discover", corpora / "arxiv.parquet", "-o", folder / "other.boxwood")
-    boxwood("discover", part, "--leaves", TOPICS, "-o", model)
-    ours, theirs = boxwood("classify", model, part, "-o", labels)[0], nmf_seconds(part, labels)
-    table("One job against another", ["Jobs", "First, s", "Second, s", "Ratio"])
-    for jobs, first, second in [
-        ("discover on arxiv, and on arxiv29", large, small),
-        ("TF-IDF with NMF.transform, and classify, on arxiv29", theirs, ours),
-    ]:
-        row(jobs, *(f"{figure:.1f}" for figure in (first, second, first / second)))
-
-
-def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> None:
-    texts, few, alone, shared = (
-        folder / name for name in ("texts.parquet", "few.parquet", "alone", "shared")
-    )
-    write_table(corpus(abstracts, size), texts)
+    texts = write_corpus(source, size, model.with_name("texts.parquet"))
+    few = write_corpus(source, min(size, 12_000), model.with_name("few.parquet"))
+    alone, shared = model.with_name("alone"), model.with_name("shared")
     boxwood("classify", model, texts, "-o", f"{alone}/")
-    table(
-        f"classify, {size:,} texts", ["Workers", "Seconds", "Times one worker", "Same files as one process"]
-    )
+    headings = ["Workers", "Seconds", "Times one worker", "Same files as one process"]
+    table(f"classify, {size:,} texts", headings)
     # Polars would otherwise give each worker a thread for every core.
     os.environ["POLARS_MAX_THREADS"] = "1"
     # As docs/scale.md starts its workers.
@@ -115,20 +62,17 @@ def workers(abstracts: pl.DataFrame, size: int, model: Path, folder: Path) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--sizes", default="24000,240000,2400000")
-    parser.add_argument("--cluster-size", type=int, default=720_000)
-    arguments = parser.parse_args()
-    abstracts = pl.read_parquet(arguments.corpora / "arxiv.parquet", columns=["text", "label"])
-    tree = arguments.corpora / "arxiv.tree.txt"
-    with tempfile.TemporaryDirectory() as name:
-        folder, model = Path(name), Path(name, "model.boxwood")
-        write_table(corpus(abstracts, 12_000), folder / "few.parquet")
-        # These runs fill the cache of compiled kernels.
-        boxwood("discover", folder / "few.parquet", "-o", model)
-        boxwood("mine", folder / "few.parquet", "--tree", tree, "-o", model)
-        comparisons(arguments.corpora, model, folder)
-        growth(abstracts, [int(size) for size in arguments.sizes.split(",")], tree, model, folder)
-        workers(abstracts, arguments.cluster_size, model, folder)
+    parser.add_argument("--sizes", default="100000,1000000")
+    parser.add_argument("--cluster-size", type=int)
+    parser.add_argument("--encoder", default="none")
+    given = parser.parse_args()
+    source = given.corpora / "arxiv29.parquet"
+    with tempfile.TemporaryDirectory() as folder:
+        model, few = Path(folder, "model"), write_corpus(source, 12_000, Path(folder, "few.parquet"))
+        boxwood("discover", few, "--leaves", 50, "-o", model, "--encoder", given.encoder)
+        growth(source, [int(size) for size in given.sizes.split(",")], given.encoder, model)
+        if given.cluster_size:
+            workers(source, given.cluster_size, model)
 
 
 if __name__ == "__main__":
