@@ -28,7 +28,8 @@ def test_the_tutorial_runs(tmp_path):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/bertopic.md"])
-def test_python_examples_run(page, tmp_path, monkeypatch):
+def test_python_examples_run(page, docstrings, tmp_path, monkeypatch):
+    monkeypatch.setattr("boxwood.api.demo.demo_texts", lambda: docstrings[::4])
     monkeypatch.chdir(tmp_path)
     exec(blocks(page, "python"), names := {})
     assert all(names["paths"]) and len(names["model"].taxonomy_) > 10

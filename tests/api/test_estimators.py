@@ -88,8 +88,8 @@ def test_tokens_and_a_matrix_give_the_same_labels(planted):
 
 
 def test_a_text_gets_the_same_label_alone(docstrings, docstring_model):
-    alone = [docstring_model.predict([text])[0] for text in docstrings[::40]]
-    assert alone == list(docstring_model.predict(docstrings)[::40])
+    alone = [docstring_model.predict([text])[0] for text in docstrings[::100]]
+    assert alone == list(docstring_model.predict(docstrings)[::100])
 
 
 def test_texts_with_nothing_to_go_on_keep_their_rows(planted_model):

@@ -36,18 +36,11 @@ def test_from_texts_to_labels(folder):
     assert set(labels["path"].drop_nulls()) <= {node["path"] for node in nodes}
 
 
-def test_one_seed_gives_one_file_in_any_process(folder):
+def test_one_seed_gives_one_file_in_any_process_and_without_scikit_learn(folder):
     for n in "12":
-        run(
-            "discover",
-            "texts.csv",
-            "-o",
-            n,
-            "--threads",
-            n,
-            env=os.environ | {"PYTHONHASHSEED": n},
-            check=True,
-        )
+        env = os.environ | {"PYTHONHASHSEED": n, "PYTHONPROFILEIMPORTTIME": "1", "BOXWOOD_DEBUG": "1"}
+        imported = run("discover", "texts.csv", "-o", n, "--threads", n, env=env, check=True).stderr
+        assert "boxwood.boxtm" in imported and "sklearn" not in imported
     assert (folder / "1").read_bytes() == (folder / "2").read_bytes()
 
 

@@ -5,13 +5,13 @@ estimators, because importing scikit-learn takes as long as a small fit.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
-from boxwood.api.reading import Reading, opened
+from boxwood.api.reading import opened
 from boxwood.api.topic_model import TopicModel, load
 from boxwood.encoders import AUTO
 from boxwood.errors import BoxwoodError
@@ -21,9 +21,14 @@ from boxwood.text import TextSettings
 
 
 def discover(
-    texts: Any, reading: Reading, *, encoder: str | None = AUTO, n_jobs: int | None = None, **parameters: Any
+    texts: Any,
+    reading: Mapping[str, Any],
+    *,
+    encoder: str | None = AUTO,
+    n_jobs: int | None = None,
+    **parameters: Any,
 ) -> TopicModel:
-    """Find a tree of topics. The keywords are the parameters of `BoxTM`."""
+    """Find a tree of topics. `reading` has the keywords that go with texts, and the rest are those of `BoxTM`."""
     from boxwood import boxtm
 
     if isinstance(levels := parameters.get("levels"), str):
@@ -36,7 +41,7 @@ def discover(
 
 def mine(
     texts: Any,
-    reading: Reading,
+    reading: Mapping[str, Any],
     *,
     tree: Any = None,
     start: TopicModel | Location | None = None,

@@ -27,9 +27,9 @@ class Reading(TypedDict, total=False):
 
 
 @contextmanager
-def opened(texts: Any, reading: Reading, threads: int | None) -> Iterator[Corpus]:
+def opened(texts: Any, reading: Mapping[str, Any], threads: int | None) -> Iterator[Corpus]:
     """The texts as a corpus. Within the block, work runs on so many threads, and on any Dask `client`."""
-    options: dict[str, Any] = dict(reading)
+    options = dict(reading)
     with ExitStack() as stack:
         if (client := options.pop("client", None)) is not None:
             from boxwood.corpus.cluster import on_cluster

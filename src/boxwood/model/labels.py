@@ -48,7 +48,8 @@ class Labels:
     @classmethod
     def by_majority(cls, votes: pl.DataFrame) -> "Labels":
         """For each `text_key`, the commonest `topics` that people gave it, or else that a language model did."""
-        by_people, by_model = defaultdict(list), defaultdict(list)
+        by_people: dict[str, list[tuple[int, ...]]] = defaultdict(list)
+        by_model: dict[str, list[tuple[int, ...]]] = defaultdict(list)
         votes = votes.select(KEY, "topics", "by_model").drop_nulls()
         for key, topics, is_by_model in votes.rows():
             (by_model if is_by_model else by_people)[key].append(tuple(topics))

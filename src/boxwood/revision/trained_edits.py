@@ -41,7 +41,9 @@ def add(
     """A topic for the texts that use its name or seeds, and for those like them."""
     old = model.taxonomy
     above = None if parent is None else old[parent]
-    topic = _with_seeds(Topic(old.next_id, above and above.id, tidy(name), named_by_user=True), seeds)
+    topic = _with_seeds(
+        Topic(old.next_id, above.id if above else None, tidy(name), named_by_user=True), seeds
+    )
     tree, phrases = Taxonomy([*old, topic], old.next_id), (topic.name, *topic.seeds)
     filed = FiledSample.of(model, texts, seed, (*phrases, *topic.excluded))
     trained_as = topic
