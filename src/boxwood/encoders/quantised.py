@@ -15,8 +15,6 @@ from boxwood.encoders.graph import Graph
 LARGEST_INPUT, ZERO = 127, np.uint8(128)
 LARGEST_WEIGHT = 64
 """Without VNNI a processor adds two products in 16 bits, which larger weights would overflow."""
-SLOWER_FUSIONS = ["SkipLayerNormFusion", "BiasGeluFusion"]
-"""These replace two vectorised operators by one that takes longer than both."""
 
 
 class Quantised:
@@ -33,15 +31,17 @@ class Quantised:
         options.enable_mem_pattern = False  # It would keep a plan for each shape of batch.
         graph = _Operators()
         model = graph.model(bert.layers(graph, weights, Graph.INPUT))
-        self._session = onnxruntime.InferenceSession(
-            model, options, ["CPUExecutionProvider"], disabled_optimizers=SLOWER_FUSIONS
-        )
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
     def mean_vectors(self, embeddings: Floats) -> Floats:
         return self._session.run(None, {Graph.INPUT: embeddings})[0].mean(axis=1)
 
 
 class _Operators(Graph):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rounded: dict[str, tuple[str, str]] = {}
+
     def add(self, left: str, right: str) -> str:
         return self.apply("Add", left, right)
 
@@ -50,10 +50,9 @@ class _Operators(Graph):
 
     def linear(self, x: str, weight: Floats, bias: Floats) -> str:
         """`x @ weight.T + bias`, with each row of `x` and of `weight` rounded to multiples of its own step."""
-        largest = self.apply("ReduceMax", self.apply("Abs", x), np.array([-1], np.int64))
-        step = self.apply("Div", largest, np.float32(LARGEST_INPUT))
-        zeros = self.apply("Expand", ZERO, self.apply("Shape", step))
-        levels = self.apply("QuantizeLinear", x, step, zeros, axis=2, block_size=weight.shape[1])
+        if x not in self._rounded:  # The query, key and value share their input.
+            self._rounded[x] = self._round(x, weight.shape[1])
+        levels, step = self._rounded[x]
         steps = np.abs(weight).max(axis=1) / LARGEST_WEIGHT
         rounded = np.rint(weight / steps[:, None]).astype(np.int8).T
         product = self.apply(
@@ -66,3 +65,10 @@ class _Operators(Graph):
 
     def attention(self, query: str, key: str, value: str) -> str:
         return self.apply("com.microsoft.MultiHeadAttention", query, key, value, num_heads=bert.HEADS)
+
+    def _round(self, x: str, features: int) -> tuple[str, str]:
+        """`x / step + ZERO` in 8 bits, and each token's `step`."""
+        largest = self.apply("ReduceMax", self.apply("Abs", x), np.array([-1], np.int64))
+        step = self.apply("Div", largest, np.float32(LARGEST_INPUT))
+        zeros = self.apply("Expand", ZERO, self.apply("Shape", step))
+        return self.apply("QuantizeLinear", x, step, zeros, axis=2, block_size=features), step
