@@ -149,7 +149,8 @@ def _filled(answers: pl.DataFrame, name: str) -> tuple[pl.DataFrame, float]:
         )
     elif reached < len(answers):
         log.warning(
-            f"{name} is partly filled, so only the first {reached:,} of its {len(answers):,} rows count."
+            f"{name} is partly filled, so only the first {reached:,} of its {len(answers):,} rows count. "
+            "If you have sorted it, those are no random sample: fill in the rest."
         )
     return answers[filled], skipped / reached
 
