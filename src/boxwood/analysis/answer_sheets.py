@@ -36,7 +36,7 @@ def _unlearned(location: Location, model: Model) -> int:
         if str(location) != "-":
             table = read_table(location)
             keys = as_written(_ours(table, KEY)).filter(as_written(_ours(table, ANSWER)) != "")
-            return len(set(keys) - model.labels.topics.keys())
+            return sum(key not in model.labels.topics for key in keys)
     return 0
 
 
