@@ -1,5 +1,6 @@
 import logging
 import pickle
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -200,3 +201,14 @@ def test_the_texts_can_be_a_field_of_a_nested_object():
     drawn = open_corpus(table, text_column="Fields.title").sample(9, 0)
     assert drawn.texts.to_list() == ["ink"]
     assert drawn.rows.equals(table)
+
+
+@pytest.mark.parametrize("size", [1, 30, 1000])
+def test_a_sample_and_the_others_are_every_row_once(size):
+    texts = [None, " ", *(f"text {number % 70}" for number in range(100))]
+    corpus = open_corpus(texts)
+    sample = corpus.sample(size, 3).head(50)
+    (others,) = corpus.map(sample.others(), "")
+    assert Counter(others.texts) + Counter(dict(zip(sample.texts, sample.copies, strict=True))) == Counter(
+        texts
+    )

@@ -107,4 +107,3 @@ def test_a_repeated_passage_stays_in_its_first_documents():
     passage = list(range(9))
     documents = documents_of([[10, *passage], [*passage, 11], passage[:5], passage[5:], [12, *passage, 13]])
     assert as_lists(documents.without_repeats()) == [[10, *passage], [11], passage[:5], passage[5:], [12, 13]]
-    assert as_lists(documents.without_repeats(2))[1::3] == [[*passage, 11], [12, 13]]

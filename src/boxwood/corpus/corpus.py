@@ -137,7 +137,7 @@ class Corpus:
         bars = (reservoir.highest for _ in self.partitions)
         for found in chain.from_iterable(self.run(partial(candidates, seed), bars, "Reading")):
             reservoir.add(found)
-        sample = reservoir.sample()
+        sample = reservoir.sample(seed)
         if sample.texts.is_empty():
             raise BoxwoodError(f"The corpus is empty: there is no text in {self.text_columns[0]!r}.")
         return sample

@@ -20,9 +20,9 @@ Vocabulary = Sequence[str] | Mapping[str, int]
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
-def as_frame(source: Any, vocabulary: Vocabulary | None = None) -> pl.DataFrame:
+def as_frame(source: Any) -> pl.DataFrame:
     """A small table of the user's, such as a codebook, with values of several kinds as text."""
-    return without_mixed(as_table(source, vocabulary))
+    return without_mixed(as_table(source))
 
 
 def as_table(source: Any, vocabulary: Vocabulary | None = None) -> pl.DataFrame:

@@ -1,6 +1,8 @@
 """A sample chosen by a hash of each text, so that neither row order nor the split into files affects it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -22,13 +24,30 @@ class Sample(Batch):
     """The rows of the corpus."""
     complete: bool
     """Whether every text that is not blank is here."""
+    seed: int
+    hashes: Ints
 
     def head(self, n: int) -> "Sample":
         """A smaller sample, of the first `n` texts."""
-        if n >= len(self.texts):
-            return self
-        first = self.take(np.arange(n))
-        return Sample(**vars(first), copies=self.copies[:n], total=self.total, complete=False)
+        return self if n >= len(self.texts) else self.only(np.arange(n))
+
+    def only(self, rows: Ints) -> "Sample":
+        some = vars(self.take(rows))
+        return replace(self, **some, copies=self.copies[rows], hashes=self.hashes[rows], complete=False)
+
+    def others(self) -> Callable[[Batch], Batch]:
+        """Gives a batch's rows whose texts are not in the sample. It is small enough to send to a worker."""
+        return partial(_without, self.hashes, self.seed)
+
+
+def _hashes(texts: pl.Series, seed: int) -> pl.Series:
+    """They may change with the version of Polars, so they are never saved."""
+    return as_strings(texts).hash(seed % 2**64)
+
+
+def _without(hashes: Ints, seed: int, batch: Batch) -> Batch:
+    is_among = _hashes(batch.texts, seed).is_in(pl.Series(hashes).implode())
+    return batch.take((~is_among).arg_true())
 
 
 @dataclass(frozen=True)
@@ -44,7 +63,7 @@ def candidates(seed: int, batches: list[Batch], highest: int) -> list[Candidates
     found = []
     for batch in batches:
         texts = as_strings(batch.texts)
-        keys = pl.DataFrame({"hash": texts.hash(seed % 2**64), "bytes": texts.str.len_bytes().cast(pl.Int64)})
+        keys = pl.DataFrame({"hash": _hashes(texts, seed), "bytes": texts.str.len_bytes().cast(pl.Int64)})
         wanted = (texts.str.contains(r"\S") & (keys["hash"] <= highest)).arg_true()
         keys = keys[wanted].with_columns(copies=pl.lit(1, pl.Int64))
         found.append(Candidates(batch.take(wanted), keys, len(texts)))
@@ -67,7 +86,7 @@ class Reservoir:
         if self._rows > 1.25 * self.size or self._bytes > 1.25 * SAMPLE_BYTES:
             self._trim()
 
-    def sample(self) -> Sample:
+    def sample(self, seed: int) -> Sample:
         kept = self._trim()
         return Sample(
             kept.batch.rows,
@@ -76,6 +95,8 @@ class Reservoir:
             copies=kept.keys["copies"].to_numpy(),
             total=kept.total,
             complete=self.highest == 2**64 - 1,
+            seed=seed,
+            hashes=kept.keys["hash"].to_numpy(),
         )
 
     def _trim(self) -> Candidates:

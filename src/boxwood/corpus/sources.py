@@ -68,9 +68,9 @@ def open_corpus(
     return filtered(corpus, where) if where else corpus
 
 
-def read_table(location: Location, sheet: str | None = None) -> pl.DataFrame:
+def read_table(location: Location) -> pl.DataFrame:
     """A small table, whole."""
-    return without_mixed(_whole(os.fspath(location), Layout(sheet, asks=False)))
+    return without_mixed(_whole(os.fspath(location), Layout(asks=False)))
 
 
 def _whole(name: str, layout: Layout) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -190,12 +191,19 @@ class Model:
     ) -> "Model":
         """The model with a tally of every text of the corpus.
 
-        If the `sample` holds them all, and `seen` has their exact features, the corpus is not read again.
+        `seen` has the exact features of the `sample`'s first texts, which are not worked out again.
         """
-        if sample is None or seen is None or not sample.complete or len(seen) < len(sample.texts):
-            assert corpus, "Only a sample that holds every text can stand for the corpus."
+        if sample is None or seen is None:
+            assert corpus
             return self.with_counts(corpus.map(self.count, "Counting"))
-        outputs = self.outputs(self.as_filed(seen))
+        sample, outputs = sample.head(len(seen)), self.outputs(self.as_filed(seen))
         tally = Tally.of(seen.counts, outputs, len(self.scorer.targets), sample.copies)
-        tally = replace(tally, blank=sample.total - int(tally.documents.sum()))
-        return self.with_counts([(tally, Fingerprints.of(text_hashes(sample.texts)))])
+        fingerprints = Fingerprints.of(text_hashes(sample.texts))
+        if sample.complete:
+            return self.with_counts(
+                [(replace(tally, blank=sample.total - int(tally.documents.sum())), fingerprints)]
+            )
+        assert corpus, "Only a sample that holds every text can stand for the corpus."
+        others = sample.others()
+        rest = corpus.map(lambda batch: self.count(others(batch)), "Counting")
+        return self.with_counts(chain([(tally, fingerprints)], rest))

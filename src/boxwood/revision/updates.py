@@ -62,7 +62,7 @@ def _learned(model: Model, corpus: Corpus, sample: Sample, rows: int, seed: int)
     unseen = np.flatnonzero(~np.isin(text_hashes(sample.texts), model.fingerprints.hashes))
     if not len(unseen):
         return model, 0.0
-    sample = Sample(**vars(sample.take(unseen)), copies=sample.copies[unseen], total=rows, complete=False)
+    sample = replace(sample.only(unseen), total=rows)
     filed = FiledSample.read(model, sample, corpus, np.random.default_rng(seed))
     if not filed.sampled.known.any():
         return model, 0.0

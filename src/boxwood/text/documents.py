@@ -74,12 +74,10 @@ class Documents:
         positions = np.flatnonzero(wanted)
         return Documents(self.terms.take(positions), np.searchsorted(positions, self.offsets), self.n_terms)
 
-    def without_repeats(self, allow: int = 1) -> "Documents":
-        """A passage that is repeated word for word stays only in the first `allow` documents that hold it."""
+    def without_repeats(self) -> "Documents":
+        """A passage that is repeated word for word stays only in the first document that holds it."""
         starts = ragged.ranges(self.offsets[:-1], np.maximum(np.diff(self.offsets) - ragged.PASSAGE + 1, 0))
         hashes = ragged.passages(self.terms.astype(np.uint64)).take(starts)
         rows = ragged.owners(self.offsets).take(starts)
-        for _ in range(allow):
-            later = np.flatnonzero(rows != rows.take(ragged.first_seen(hashes)))
-            starts, hashes, rows = starts[later], hashes[later], rows[later]
-        return self.only(~ragged.covered(starts, len(self.terms)))
+        is_later = rows != rows.take(ragged.first_seen(hashes))
+        return self.only(~ragged.covered(starts[is_later], len(self.terms)))
