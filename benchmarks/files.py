@@ -2,8 +2,8 @@
 
 python benchmarks/files.py CORPORA [--rows 1000,100000] [--documents 20,500]
 
-A time is the best of three, in one process, so it leaves out imports. Needs the extra `documents`.
-`--rows 1000,10000 --documents 20` takes under a minute.
+A time is the best of three, or that of one run if it is over a second. It leaves out imports. Needs the extra
+`documents`.
 """
 
 import argparse
@@ -27,7 +27,8 @@ FORMATS = ["csv", "tsv", "csv.gz", "xlsx", "jsonl", "json", "parquet"]
 
 
 def best(job: Callable[[], object]) -> float:
-    return min(timeit.repeat(job, number=1, repeat=3))
+    first = timeit.timeit(job, number=1)
+    return first if first > 1 else min(first, *timeit.repeat(job, number=1, repeat=2))
 
 
 def read(path: Path, rows: int) -> None:

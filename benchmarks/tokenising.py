@@ -1,16 +1,20 @@
 """Time the tokenizer against scikit-learn's CountVectorizer, which neither cleans, stems nor finds phrases.
 
-python benchmarks/tokenising.py CORPORA [NAME ...] [--threads N]
+python benchmarks/tokenising.py CORPORA [NAME ...] [--threads N] [--segment]
+
+In Chinese it takes a whole clause for a word. With `--segment` it is given ICU's words, as Boxwood is.
 """
 
 import argparse
 import json
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 from harness import row, table
+from icu4py.breakers import WordBreaker
 from sklearn.feature_extraction.text import CountVectorizer
 
 from boxwood import parallel
@@ -27,14 +31,15 @@ def best(job: Callable[[], object], runs: int) -> tuple[float, float]:
     return min(wall for wall, _ in times), min(processor for _, processor in times)
 
 
-def compare(texts: pl.Series, runs: int) -> None:
+def compare(texts: pl.Series, runs: int, segment: bool) -> None:
+    peer_of = partial(CountVectorizer, analyzer=partial(WordBreaker, locale="und") if segment else "word")
     strings, one = texts.to_list(), texts[:1]
     tokenizer, _ = learn_tokenizer(texts, TextSettings())
-    saved, vectorizer = json.dumps(tokenizer.to_json()), CountVectorizer().fit(strings)
+    saved, vectorizer = json.dumps(tokenizer.to_json()), peer_of().fit(strings)
     jobs = {
         "learn and count": (
             lambda: learn_tokenizer(texts, TextSettings())[1].counts(),
-            lambda: CountVectorizer().fit_transform(strings),
+            lambda: peer_of().fit_transform(strings),
             runs,
         ),
         "encode and count": (
@@ -58,13 +63,15 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=["20news", "arxiv29"])
     parser.add_argument("--threads", type=int)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--segment", action="store_true")
     arguments = parser.parse_args()
     with parallel.threads(arguments.threads):
         for name in arguments.names:
             table(
                 name, ["Job", "Boxwood, ms", "of processor", "CountVectorizer, ms", "Speed", "by processor"]
             )
-            compare(pl.read_parquet(arguments.corpora / f"{name}.parquet")["text"], arguments.runs)
+            texts = pl.read_parquet(arguments.corpora / f"{name}.parquet")["text"]
+            compare(texts, arguments.runs, arguments.segment)
 
 
 if __name__ == "__main__":
