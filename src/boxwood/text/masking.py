@@ -29,8 +29,8 @@ _HARMLESS = "|".join(
 """Dates, spans of years, amounts and decimals."""
 _GAP = r"[^\S\n]|[-‐‑‒–—−－ー./()（）]"
 _NUMBER = rf"(?:[(（](?=[+＋]?\d{{1,5}}[)）]))?[+＋]?\d(?:(?:{_GAP}){{0,3}}\d)*"
-_PHONE = re.compile(rf"(?=[\d(（+＋])(?:(?:{_HARMLESS})(?![-./]?\d)|(?P<number>{_NUMBER}))")
-_CONTACT = re.compile(rf"(?P<email>{_EMAIL}{_DOMAIN})|{_PHONE.pattern}")
+_PHONE = rf"(?=[\d(（+＋])(?:(?:{_HARMLESS})(?![-./]?\d)|(?P<number>{_NUMBER}))"
+_CONTACT = rf"(?P<email>{_EMAIL}{_DOMAIN})|{_PHONE}"
 _AT_SIGNS = ("@", "＠", "&#64;", "%40", "at)", "at]")
 """Looking for an address at each word is slow, and few texts have any of these."""
 
@@ -52,7 +52,7 @@ def mask_with_spans(text: str, spans: Iterable[Span]) -> tuple[str, tuple[Span, 
     A span loses what it shared with a masked part at either end, and is dropped if that leaves nothing.
     """
     pieces, starts, ends, shifts = [], [], [0], [0]
-    for found in (_CONTACT if any(sign in text for sign in _AT_SIGNS) else _PHONE).finditer(text):
+    for found in re.finditer(_CONTACT if any(sign in text for sign in _AT_SIGNS) else _PHONE, text):
         if found.lastgroup == "email" or sum(map(str.isdecimal, found["number"] or "")) >= LEAST_DIGITS:
             stand_in = "[e-mail]" if found.lastgroup == "email" else "[number]"
             start, end = found.span()
