@@ -45,7 +45,7 @@ def failing(action: str, location: Location) -> Iterator[None]:
     """Turn the failures of a disk or a store into messages."""
     try:
         yield
-    except (BoxwoodError, BrokenPipeError):
+    except BoxwoodError, BrokenPipeError:
         raise
     except Exception as error:
         # Each store's client has its own kinds of error.

@@ -13,14 +13,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from itertools import chain, islice
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from boxwood.errors import BoxwoodError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # A worker thread does not inherit this, so work nested in a block runs in place and cannot deadlock.
 _pool: ContextVar[tuple[ThreadPoolExecutor | None, int] | None] = ContextVar("pool", default=None)
@@ -60,7 +56,7 @@ def threads(count: int | None = None) -> Iterator[None]:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def imap(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def imap[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """The function's results in order, with only a few items in flight, so that memory stays flat."""
     pool, count = _pool.get() or (None, 1)
     items = iter(items)
@@ -82,7 +78,7 @@ def blocks(total: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def each(function: Callable[[slice], R], total: int, size: int) -> list[R]:
+def each[R](function: Callable[[slice], R], total: int, size: int) -> list[R]:
     """The function's result for each block of `size` positions in `range(total)`, in order."""
     parts = blocks(total, size)
     pool, _ = _pool.get() or (None, 1)

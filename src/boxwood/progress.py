@@ -4,9 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 Tracker = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 log = logging.getLogger("boxwood")
@@ -15,7 +14,7 @@ log = logging.getLogger("boxwood")
 _tracker: ContextVar[Tracker | None] = ContextVar("tracker", default=None)
 
 
-def track(steps: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
+def track[T](steps: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
     """The steps themselves, counted off on a progress bar if one is being shown."""
     tracker = _tracker.get()
     return tracker(steps, doing, total) if tracker else steps

@@ -201,7 +201,7 @@ class _Occurrences:
     """How many of the corpus's rows, blanks aside, are of each kind."""
 
     @classmethod
-    def of(cls, keys: pl.Series, corpus: Corpus, examples: Examples) -> "_Occurrences":
+    def of(cls, keys: pl.Series, corpus: Corpus, examples: Examples) -> _Occurrences:
         batches, rows, unlabelled, labelled = [], [], 0, 0
         for part in corpus.map(partial(cls._in_batch, keys, examples), "Reading the audit"):
             batches.append(part.batch)
@@ -210,7 +210,7 @@ class _Occurrences:
         return cls(Batch.joined(batches), pl.concat(rows), unlabelled, labelled)
 
     @classmethod
-    def _in_batch(cls, keys: pl.Series, examples: Examples, batch: Batch) -> "_Occurrences":
+    def _in_batch(cls, keys: pl.Series, examples: Examples, batch: Batch) -> _Occurrences:
         labelled, blank = _by_person(examples, batch), is_blank(batch.texts)
         columns = {
             KEY: text_keys(batch.texts),

@@ -43,7 +43,7 @@ class Excerpt:
     spans: tuple[tuple[int, int], ...]
     """Where those terms are, in order and not overlapping. In a long text, only near the strongest."""
 
-    def masked(self) -> "Excerpt":
+    def masked(self) -> Excerpt:
         """The excerpt without e-mail addresses and phone and card numbers. Mask it before clipping it.
 
         >>> model.excerpts("wifi", ["No wifi. Ring me on 020 7946 0958"])["typical"][0].masked().text
@@ -52,7 +52,7 @@ class Excerpt:
         text, spans = mask_with_spans(self.text, self.spans)
         return replace(self, text=text, spans=spans)
 
-    def clipped(self, length: int) -> "Excerpt":
+    def clipped(self, length: int) -> Excerpt:
         """The passage of about this many characters that has the most deciding terms.
 
         length: The number of characters.

@@ -59,7 +59,7 @@ class Explainer:
         """The first few terms that share no word, with a phrase in place of its words."""
         phrases = {word: term for term in terms[::-1] for word in self.parts[term] if word != term}
         chosen, words = [], set[int]()
-        for term in map(phrases.get, terms, terms):
+        for term in map(phrases.get, terms, terms, strict=True):
             if words.isdisjoint(self.parts[term]):
                 chosen.append(term)
                 words.update(self.parts[term])

@@ -57,7 +57,7 @@ def padded(topics: pl.Series) -> Ints:
 class Predictions:
     """A batch's topics. A row has one subject, or with `multi` any number."""
 
-    predictor: "Predictor"
+    predictor: Predictor
     texts: pl.Series
     features: Features
     subjects: Subjects | None

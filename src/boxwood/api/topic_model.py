@@ -3,6 +3,9 @@
 It does not import scikit-learn, and what only some methods need is imported when they are called.
 """
 
+# So that `inspect.signature` does not look for the classes that are imported only when they are used.
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
@@ -306,7 +309,7 @@ class TopicModel:
         audit: Any = None,
         passages: int = 3,
         **reading: Unpack[Reading],
-    ) -> "Findings":
+    ) -> Findings:
         """Tables of what comes up most, what is rising or falling, what goes with a rating, and how groups differ.
 
         by: Columns whose groups are compared, each column alone.
@@ -338,7 +341,7 @@ class TopicModel:
         passages: int = 3,
         title: str = "Topics",
         **reading: Unpack[Reading],
-    ) -> "Page":
+    ) -> Page:
         """A page with the texts' findings and an explorer of the tree, to `save` or to show in a notebook.
 
         by, every, date_column, mean, multi, examples, audit: As for `findings`.

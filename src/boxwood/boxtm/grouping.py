@@ -24,7 +24,7 @@ class Profiles:
     embeddings: Floats
 
     @classmethod
-    def of(cls, inputs: Inputs, space: Space, labels: Ints) -> "Profiles":
+    def of(cls, inputs: Inputs, space: Space, labels: Ints) -> Profiles:
         members = one_hot(labels, labels.max() + 1)
         own = space.dimensions if space.centre is None else space.dimensions - len(space.centre)
         terms = (members.T @ inputs.terms).toarray()

@@ -20,7 +20,7 @@ class Hierarchy:
     links: tuple[Floats, ...] = ()
     """For each level but the top, children × parents: 1 where the one is the other's."""
 
-    def topped(self, parents: Ints, count: int) -> "Hierarchy":
+    def topped(self, parents: Ints, count: int) -> Hierarchy:
         """With one more level, of `count` topics."""
         return Hierarchy(self.leaves, (*self.links, np.eye(count, dtype=np.float32)[parents]))
 

@@ -41,7 +41,7 @@ class Nuisance:
     words: tuple[str, ...]
 
     @classmethod
-    def find(cls, sample: Batch, counts: csr_array, vocabulary: Vocabulary, column: str | None) -> "Nuisance":
+    def find(cls, sample: Batch, counts: csr_array, vocabulary: Vocabulary, column: str | None) -> Nuisance:
         """A group for each handle and value of the column, and for names and stock phrases that are no subject."""
         texts, counts = as_strings(sample.texts.head(EXAMINED)), counts[:EXAMINED]
         heads, tails = texts.str.head(CHARACTERS), texts.str.tail(CHARACTERS // 5).str.to_lowercase()

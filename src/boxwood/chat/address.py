@@ -25,7 +25,7 @@ class Address:
     key: str = field(repr=False)
 
     @classmethod
-    def parse(cls, url: str) -> "Address":
+    def parse(cls, url: str) -> Address:
         """The address may be a server's, its API's or that of its chat completions."""
         parts = _split(url.strip())
         azure = bool(_AZURE_HOST.fullmatch(parts.hostname or "") or _AZURE_ROUTE.search(url))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from boxwood.chat.responses import Refused, Rejected
 from boxwood.chat.server import Message, Server
@@ -11,7 +11,6 @@ from boxwood.errors import BoxwoodError
 if TYPE_CHECKING:
     from boxwood.model import Model
 
-T = TypeVar("T")
 
 ATTEMPTS = 3
 """How often one question is put."""
@@ -26,7 +25,7 @@ class Unusable(Exception):
 class Unfinished(BoxwoodError):
     """The work stopped part of the way. `model` has the answers so far, and carries on from there."""
 
-    model: "Model"
+    model: Model
     partial: Any
     """The same model as a `TopicModel`, which the public API adds."""
 
@@ -42,7 +41,7 @@ class Asker:
         self.failures = 0
         """The questions that have failed since the last answer. One that a content filter refused does not count."""
 
-    def ask(self, messages: list[Message], schema: dict[str, Any], read: Callable[[str], T]) -> T | None:
+    def ask[T](self, messages: list[Message], schema: dict[str, Any], read: Callable[[str], T]) -> T | None:
         """What `read` makes of the answer, or None. An answer that it finds `Unusable` is sent back."""
         for _ in range(ATTEMPTS):
             try:
@@ -76,5 +75,5 @@ def json_in(reply: str) -> Any:
     """The first JSON object in a reply, which may have words or a code fence around it; or None."""
     try:
         return json.JSONDecoder(strict=False).raw_decode(reply, reply.index("{"))[0]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

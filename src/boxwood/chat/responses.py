@@ -53,7 +53,7 @@ class Response:
         """The assistant's words, which are empty if there are none. Raises a fault, or a `BoxwoodError`."""
         try:
             document = json.loads(self.body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             document = None
         # Google puts an error in a list, and a gateway that has already sent 200 puts it in the body.
         document = _at(document, 0) or document
@@ -118,6 +118,6 @@ def _at(value: Any, *path: str | int) -> Any:
     for step in path:
         try:
             value = None if isinstance(value, str) else value[step]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             return None
     return value

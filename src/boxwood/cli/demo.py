@@ -67,12 +67,12 @@ def demo(
     print("\nNow try your own: boxwood discover texts.csv -o topics.boxwood")
 
 
-def _label_and_audit(mined: "boxwood.TopicModel", table: "pl.DataFrame", seed: int) -> None:
+def _label_and_audit(mined: boxwood.TopicModel, table: pl.DataFrame, seed: int) -> None:
     from boxwood.api.demo import TREE
 
     texts, labels = table["text"], dict(table.rows())
 
-    def filled(rows: "pl.DataFrame") -> "pl.DataFrame":
+    def filled(rows: pl.DataFrame) -> pl.DataFrame:
         return rows.with_columns(correct_path=rows["text"].replace_strict(labels))
 
     print("\n4. boxwood classify --review, then --audit: a text's module stands in for you\n", flush=True)

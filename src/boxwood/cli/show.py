@@ -101,7 +101,7 @@ def _print_topic(taxonomy: Taxonomy, topic: Topic, depth: int | None) -> None:
         print_tree(taxonomy, depth=depth, root=topic.id)
 
 
-def _print_excerpts(taxonomy: Taxonomy, topic: Topic, by_kind: "dict[str, list[Excerpt]]") -> None:
+def _print_excerpts(taxonomy: Taxonomy, topic: Topic, by_kind: dict[str, list[Excerpt]]) -> None:
     if by_kind and not any(by_kind.values()):
         print("\nNo text of this corpus is filed here.")
         return
@@ -115,7 +115,7 @@ def _print_excerpts(taxonomy: Taxonomy, topic: Topic, by_kind: "dict[str, list[E
             _print(*_with_bold_terms(excerpt.clipped(EXCERPT_LENGTH)), indent=7)
 
 
-def _with_bold_terms(excerpt: "Excerpt") -> list[Styled]:
+def _with_bold_terms(excerpt: Excerpt) -> list[Styled]:
     cuts = [0, *(cut for span in excerpt.spans for cut in span), len(excerpt.text)]
     return [
         (excerpt.text[start:stop], style) for (start, stop), style in zip(pairwise(cuts), cycle(["", "bold"]))

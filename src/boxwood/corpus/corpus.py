@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from itertools import chain, repeat
 from operator import and_
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
@@ -29,7 +29,6 @@ from boxwood.errors import BoxwoodError
 from boxwood.parallel import imap
 from boxwood.progress import log, track
 
-T = TypeVar("T")
 Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 runner: ContextVar[Runner] = ContextVar("runner", default=imap)
@@ -51,7 +50,7 @@ class Corpus:
     """The schema with mixed columns as such, if there are any."""
 
     @classmethod
-    def of(cls, partitions: Sequence[Partition], text_columns: Sequence[str]) -> "Corpus":
+    def of(cls, partitions: Sequence[Partition], text_columns: Sequence[str]) -> Corpus:
         """With texts from these columns, or else from the likeliest."""
         stored = common_schema(partitions)
         shown = pl.Schema({name: pl.String if kind == MIXED else kind for name, kind in stored.items()})
@@ -120,11 +119,13 @@ class Corpus:
         mixed = pl.DataFrame({column.name: column for column in rows if column.dtype == MIXED})
         return Batch(without_mixed(rows), texts, embeddings, mixed)
 
-    def map(self, function: Callable[[Batch], T], doing: str) -> Iterator[T]:
+    def map[T](self, function: Callable[[Batch], T], doing: str) -> Iterator[T]:
         """The function's result for each batch, in order. For a cluster it must be picklable."""
         return chain.from_iterable(self.run(partial(_each, function), repeat(None), doing))
 
-    def run(self, function: Callable[[list[Batch], Any], T], notes: Iterable[Any], doing: str) -> Iterable[T]:
+    def run[T](
+        self, function: Callable[[list[Batch], Any], T], notes: Iterable[Any], doing: str
+    ) -> Iterable[T]:
         """The function's result for each partition's batches, and a note that is drawn as its turn comes."""
         task = partial(_task, replace(self, partitions=()), function)
         results = runner.get()(task, zip(self.partitions, notes, strict=False))
@@ -143,9 +144,9 @@ class Corpus:
         return sample
 
 
-def _task(corpus: Corpus, function: Callable[[list[Batch], Any], T], item: tuple[Partition, Any]) -> T:
+def _task[T](corpus: Corpus, function: Callable[[list[Batch], Any], T], item: tuple[Partition, Any]) -> T:
     return function(corpus.batches(item[0]), item[1])
 
 
-def _each(function: Callable[[Batch], T], batches: list[Batch], _: None) -> list[T]:
+def _each[T](function: Callable[[Batch], T], batches: list[Batch], _: None) -> list[T]:
     return [function(batch) for batch in batches]

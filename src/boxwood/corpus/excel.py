@@ -35,7 +35,7 @@ def read_excel(file: IO[bytes], name: str, layout: Layout) -> list[pl.DataFrame]
         grids = dict(read(content, layout.sheet is not None))
         for title, row, column, mask in masked_cells(content, grids):
             grids[title].change(row, column, partial(formatted, mask))
-    except (BoxwoodError, KeyboardInterrupt, MemoryError):
+    except BoxwoodError, KeyboardInterrupt, MemoryError:
         raise
     # The parsers raise errors of many kinds, and a panic in Rust is no `Exception`.
     except BaseException as error:

@@ -44,7 +44,7 @@ class Reader:
     convention: str
 
     @classmethod
-    def settle(cls, corpus: "Corpus", name: str, notation: Notation, strict: bool = True) -> "Reader":
+    def settle(cls, corpus: Corpus, name: str, notation: Notation, strict: bool = True) -> Reader:
         """Read on until one convention is left. Where several fit to the end, they must agree.
 
         Unless `strict`, a cell that no convention can read is passed over.

@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from boxwood.arrays import Floats, Ints
 from boxwood.files import failing
-
-T = TypeVar("T")
 
 PARTITION_ROWS = 16_384
 PARTITION_BYTES = 4_000_000
@@ -34,7 +32,7 @@ class Batch:
     """The columns whose values are of several kinds, as they were read. In `rows` they are text."""
 
     @staticmethod
-    def joined(batches: Sequence["Batch"]) -> "Batch":
+    def joined(batches: Sequence[Batch]) -> Batch:
         """The rows of several batches, one below another."""
         embeddings = [batch.embeddings for batch in batches if batch.embeddings is not None]
         return Batch(
@@ -43,7 +41,7 @@ class Batch:
             np.concatenate(embeddings) if embeddings else None,
         )
 
-    def take(self, rows: pl.Series | Ints) -> "Batch":
+    def take(self, rows: pl.Series | Ints) -> Batch:
         """Some rows, which can be kept without keeping much more of the batch in memory."""
         copied = compact if len(rows) < 0.9 * len(self.texts) else pl.DataFrame.clone
         taken, name = copied(self.rows[rows]), self.texts.name
@@ -105,7 +103,7 @@ def _read_all(partitions: list[Partition]) -> pl.DataFrame:
     return pl.concat((part.read() for part in partitions), rechunk=True)
 
 
-def grouped(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+def grouped[T](items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
     """A stream's items, a partition's worth at a time."""
     group, held = [], 0
     for item in items:

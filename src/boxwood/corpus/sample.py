@@ -27,11 +27,11 @@ class Sample(Batch):
     seed: int
     hashes: Ints
 
-    def head(self, n: int) -> "Sample":
+    def head(self, n: int) -> Sample:
         """A smaller sample, of the first `n` texts."""
         return self if n >= len(self.texts) else self.only(np.arange(n))
 
-    def only(self, rows: Ints) -> "Sample":
+    def only(self, rows: Ints) -> Sample:
         some = vars(self.take(rows))
         return replace(self, **some, copies=self.copies[rows], hashes=self.hashes[rows], complete=False)
 

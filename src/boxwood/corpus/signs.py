@@ -36,7 +36,7 @@ class Signs:
     """Cells that stand again in their column, as a category does, though a name may too."""
 
     @classmethod
-    def of(cls, row: Record, below: Sequence[Record]) -> "Signs":
+    def of(cls, row: Record, below: Sequence[Record]) -> Signs:
         numbers = list(map(str, range(len(row))))
         if len(row) > 1 and list(row) in (numbers, ["", *numbers[:-1]]):
             # pandas names its columns so.

@@ -54,7 +54,7 @@ class Grid:
         if row in self.numbers[down : down + 1] and column in self.columns[across : across + 1]:
             self.rows[down][across] = function(self.rows[down][across])
 
-    def table(self, name: str, layout: Layout) -> "Table":
+    def table(self, name: str, layout: Layout) -> Table:
         some = HEAD_ROWS + (layout.header or 0)
         shown = {
             number: [_shown(cell) or "" for cell in row]

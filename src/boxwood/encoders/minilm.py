@@ -79,7 +79,7 @@ class MiniLM:
             parts = self._parts
         return self._vectors(*parts, texts)
 
-    def _vectors(self, tokenizer: "Tokenizer", layers: "Quantised | Tensors", texts: list[str]) -> Floats:
+    def _vectors(self, tokenizer: Tokenizer, layers: Quantised | Tensors, texts: list[str]) -> Floats:
         ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
         batches = _of_equal_length(np.array([len(tokens) for tokens in ids]), layers.batch_tokens)
         embeddings = bert.embeddings(self._weights, ids)
@@ -90,7 +90,7 @@ class MiniLM:
         return vectors
 
     @cached_property
-    def _parts(self) -> tuple["Tokenizer", "Quantised | Tensors"]:
+    def _parts(self) -> tuple[Tokenizer, Quantised | Tensors]:
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(self._vocabulary))

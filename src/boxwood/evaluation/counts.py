@@ -47,7 +47,7 @@ class Counts:
     patterns: csr_array
     """Topics × sets of a topic's leading terms, as bits: of those labelled in it, those with just these."""
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
 
 

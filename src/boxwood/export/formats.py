@@ -29,7 +29,7 @@ NEED_THE_MODEL = ("skos", "word2vec")
 
 
 def export(
-    model: "Model", format: str | None = None, location: Location = "-", base: str | None = None
+    model: Model, format: str | None = None, location: Location = "-", base: str | None = None
 ) -> None:
     """Write the model in a format, by default the one that the extension implies. `base` is for SKOS."""
     format = _chosen_format(format, location, base)

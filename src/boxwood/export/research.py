@@ -53,7 +53,7 @@ def _distinct_names(taxonomy: Taxonomy) -> dict[int | None, str]:
     return names
 
 
-def to_word2vec(model: "Model") -> str:
+def to_word2vec(model: Model) -> str:
     """A unit vector for each term, then for each topic, whose key is `/` and its path."""
     geometry = model.geometry
     keys = [*model.tokenizer.vocabulary.terms, *(f"/{topic.path}" for topic in model.taxonomy)]

@@ -35,7 +35,7 @@ class Continuation:
     @classmethod
     def of(
         cls, start: Model, sample: Batch, rows: Ints, categories: Categories, edits: Edits
-    ) -> "Continuation":
+    ) -> Continuation:
         """For these rows of the sample."""
         outputs = start.outputs(start.features(sample))[rows]
         heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)

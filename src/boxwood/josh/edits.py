@@ -29,7 +29,7 @@ class Edits:
     """For each earlier id that lives on, even with new seeds, the topic that is to have its labels."""
 
     @classmethod
-    def between(cls, old: Taxonomy, new: Taxonomy) -> "Edits":
+    def between(cls, old: Taxonomy, new: Taxonomy) -> Edits:
         origins = _by_likeness(old, new, _by_written_ids(old, new))
         fresh = count(old.next_id)
         ids: dict[int | None, int] = {

@@ -43,7 +43,7 @@ class Categories:
     """Categories × terms: each word's share of the name or seed that it is in."""
 
     @classmethod
-    def read(cls, tree: Taxonomy, tokenizer: Tokenizer, worth: Floats) -> "Categories":
+    def read(cls, tree: Taxonomy, tokenizer: Tokenizer, worth: Floats) -> Categories:
         """`worth` says how much each term tells of a text's subject."""
         topics = sorted(tree, key=lambda topic: topic.path.split("/"))
         position: dict[int | None, int] = {topic.id: at for at, topic in enumerate(topics)}

@@ -50,7 +50,7 @@ class Estimates:
     """Those of the first texts, from an estimator that has not seen them."""
 
     @classmethod
-    def of(cls, features: Features, exact: Inputs, space: Space) -> "Estimates | None":
+    def of(cls, features: Features, exact: Inputs, space: Space) -> Estimates | None:
         """`exact` has the inputs of the features, which are all known."""
         if space.estimator is None or features.texts is None or len(features) < HELD_OUT:
             return None

@@ -27,7 +27,7 @@ class Targets:
     unknown: Bools | None = None
     """Documents × outputs: those of which nothing is said."""
 
-    def __getitem__(self, rows: Ints | Bools | slice) -> "Targets":
+    def __getitem__(self, rows: Ints | Bools | slice) -> Targets:
         unknown = None if self.unknown is None else self.unknown[rows]
         return Targets(self.outputs[rows], self.weights[rows], self.exclusive, unknown)
 
@@ -136,9 +136,7 @@ def minimise(
             shares.append(np.vdot(moved, step) / curvature)
             step -= shares[-1] * turned
         last = history[-1] if history else None
-        step *= (
-            last[2] / np.vdot(last[1], last[1]) if last else 1 / max(np.linalg.norm(gradient), np.float32(1))
-        )
+        step *= last[2] / np.vdot(last[1], last[1]) if last else 1 / np.maximum(np.linalg.norm(gradient), 1)
         for (moved, turned, curvature), share in zip(history, reversed(shares), strict=True):
             step += (share - np.vdot(turned, step) / curvature) * moved
         while (reached := objective(point + step))[0] > value and np.abs(step).max() > 1e-6:

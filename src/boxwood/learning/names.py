@@ -35,7 +35,7 @@ class Names:
     @classmethod
     def read(
         cls, data: TrainingSet, categories: Categories, examples: csr_array, rng: np.random.Generator
-    ) -> "Names":
+    ) -> Names:
         """A name points to its encoded meaning, and to the texts that use its words or are its `examples`."""
         terms, vectors = data.inputs.terms, data.inputs.vectors
         mentions = terms @ categories.anchors.T
@@ -79,7 +79,7 @@ def _leftovers(
 ) -> csr_array:
     """Documents × categories: 1 for the catch-all that takes each cluster that no name accounts for."""
     others, named = np.flatnonzero(categories.is_catch_all), categories.is_leaf & ~categories.is_catch_all
-    count = max(min(10 + 5 * named.sum() // 2, len(vectors) // 10), 2)
+    count = max(min(10 + 5 * int(named.sum()) // 2, len(vectors) // 10), 2)
     labels, _ = kmeans(unit(vectors), count, rng)
     members = one_hot(labels, count)
     uses = (members.T @ mentions).toarray() / members.sum(axis=0).clip(1)[:, None] - mentions.mean(axis=0)

@@ -61,7 +61,7 @@ class Trainer:
     """What follows from the features and the scorer's space, and so outlasts a fit or an edit."""
 
     @classmethod
-    def of(cls, model: Model, corpus: Corpus, seed: int = 0) -> "Trainer":
+    def of(cls, model: Model, corpus: Corpus, seed: int = 0) -> Trainer:
         with parallel.threads():
             sample = corpus.sample(SAMPLE_SIZE, seed)
             if model.encoder and sample.embeddings is None:
@@ -105,7 +105,7 @@ class Trainer:
         """`taught`, with sizes and terms brought up to date."""
         return self._counted(self.taught(labels, labelled))
 
-    def with_model(self, model: Model, recount: bool = False) -> "Trainer":
+    def with_model(self, model: Model, recount: bool = False) -> Trainer:
         """The trainer for a fitted or edited model. With `recount`, its sizes and terms come from the sample."""
         if self.settled and model.labels.topics.keys() <= self.settled:
             model = replace(model, scorer=replace(model.scorer, prior=None))
@@ -126,7 +126,7 @@ class Trainer:
         with parallel.threads():
             rows = np.flatnonzero(unasked & ~known)
             texts, copies = as_strings(self.texts[rows]), self.sample.copies
-            first = rows[queries.open_non_answers(self.model, texts, copies[rows], copies.sum())][:n]
+            first = rows[queries.open_non_answers(self.model, texts, copies[rows], int(copies.sum()))][:n]
             rows = np.flatnonzero(unasked & known)
             doubt = queries.merit(self.model, self.features, self.subjects() if multi else None)
             pool = rows[np.argsort(-doubt[rows], kind="stable")[: queries.pool_size(n, len(rows))]]

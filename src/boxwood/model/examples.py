@@ -40,7 +40,7 @@ class Examples:
     """A model's own labels, which all the others overrule."""
 
     @classmethod
-    def find(cls, sources: Any, corpus: Corpus, taxonomy: Taxonomy) -> "Examples":
+    def find(cls, sources: Any, corpus: Corpus, taxonomy: Taxonomy) -> Examples:
         """Read what a user gave as `examples`: one source or a list of them, or else an entry for each row.
 
         A source is a column's name, a review file's path, such a file as a data frame, or `Labels`. A row's entry
@@ -60,7 +60,7 @@ class Examples:
             examples = examples._with(source, corpus)
         return examples
 
-    def over(self, taught: Labels) -> "Examples":
+    def over(self, taught: Labels) -> Examples:
         """These labels, with a model's own for the texts that they leave out."""
         return replace(self, taught=taught)
 
@@ -102,7 +102,7 @@ class Examples:
         strings = {item for item in items if isinstance(item, str) and item not in corpus.columns}
         return len(items) > 1 and any(self._reader.meanings(string.split(";")[0]) for string in strings)
 
-    def _with_row_labels(self, labels: list[Any], corpus: Corpus) -> "Examples":
+    def _with_row_labels(self, labels: list[Any], corpus: Corpus) -> Examples:
         topics, keys = self._reader.column(as_cells(labels)), row_keys(corpus)
         if len(keys) != len(topics):
             raise BoxwoodError(
@@ -111,7 +111,7 @@ class Examples:
         votes = pl.DataFrame({KEY: keys, "topics": topics, "by_model": False})
         return replace(self, reviewed=Labels.by_majority(votes))
 
-    def _with(self, source: Any, corpus: Corpus) -> "Examples":
+    def _with(self, source: Any, corpus: Corpus) -> Examples:
         if isinstance(source, Labels):
             return replace(self, reviewed=self.reviewed | source)
         if isinstance(source, str) and (source in corpus.columns or not PurePath(source).suffix):
@@ -123,7 +123,7 @@ class Examples:
             )
         return replace(self, reviewed=self.reviewed | Labels.by_majority(answers))
 
-    def _with_column(self, column: str, corpus: Corpus) -> "Examples":
+    def _with_column(self, column: str, corpus: Corpus) -> Examples:
         """To name one 0/1 column is to name them all."""
         if column in self.flags:
             return self

@@ -41,7 +41,7 @@ class Features:
     def __len__(self) -> int:
         return int(self.counts.shape[0])
 
-    def __getitem__(self, rows: Rows) -> "Features":
+    def __getitem__(self, rows: Rows) -> Features:
         some = Features(
             self.counts[rows],
             None if self.embeddings is None else self.embeddings[rows],
@@ -54,7 +54,7 @@ class Features:
         return some
 
     @classmethod
-    def joined(cls, parts: Sequence["Features"]) -> "Features":
+    def joined(cls, parts: Sequence[Features]) -> Features:
         embeddings = [part.embeddings for part in parts if part.embeddings is not None]
         texts = [as_strings(part.texts) for part in parts if part.texts is not None]
         return cls(
@@ -87,7 +87,7 @@ class Inputs:
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def __getitem__(self, rows: Rows) -> "Inputs":
+    def __getitem__(self, rows: Rows) -> Inputs:
         return Inputs(self.terms[rows], self.vectors[rows])
 
     @property

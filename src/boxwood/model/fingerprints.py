@@ -27,10 +27,10 @@ class Fingerprints:
     """Distinct, and in order."""
 
     @classmethod
-    def of(cls, hashes: Ints) -> "Fingerprints":
+    def of(cls, hashes: Ints) -> Fingerprints:
         return cls(pl.Series(hashes).sort().unique(maintain_order=True).head(SKETCH_SIZE).to_numpy())
 
-    def __or__(self, other: "Fingerprints") -> "Fingerprints":
+    def __or__(self, other: Fingerprints) -> Fingerprints:
         """The sketch of both sets of texts."""
         return self.of(np.concatenate([self.hashes, other.hashes[self.covers(other.hashes)]]))
 

@@ -23,7 +23,7 @@ class Phrases:
     """Phrases × owners."""
 
     @classmethod
-    def of(cls, by_owner: list[Iterable[str]], tokenizer: Tokenizer) -> "Phrases":
+    def of(cls, by_owner: list[Iterable[str]], tokenizer: Tokenizer) -> Phrases:
         found = [
             (owner, terms)
             for owner, phrases in enumerate(by_owner)
@@ -56,7 +56,7 @@ class Keywords:
         )
 
     @classmethod
-    def of(cls, tree: Taxonomy, tokenizer: Tokenizer, targets: Ints) -> "Keywords":
+    def of(cls, tree: Taxonomy, tokenizer: Tokenizer, targets: Ints) -> Keywords:
         return cls([tree.lineage(id) if id in tree else [] for id in targets.tolist()], tokenizer)
 
     @cached_property

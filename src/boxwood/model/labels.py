@@ -46,7 +46,7 @@ class Labels:
     """
 
     @classmethod
-    def by_majority(cls, votes: pl.DataFrame) -> "Labels":
+    def by_majority(cls, votes: pl.DataFrame) -> Labels:
         """For each `text_key`, the commonest `topics` that people gave it, or else that a language model did."""
         by_people: dict[str, list[tuple[int, ...]]] = defaultdict(list)
         by_model: dict[str, list[tuple[int, ...]]] = defaultdict(list)
@@ -57,7 +57,7 @@ class Labels:
         return cls(winners, frozenset(by_model.keys() - by_people.keys()))
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Labels":
+    def from_json(cls, saved: dict[str, Any]) -> Labels:
         topics = {key: tuple(ids) for key, ids in saved["topics"].items()}
         return cls(topics, frozenset(saved["by_model"]), saved["horizons"])
 
@@ -87,13 +87,13 @@ class Labels:
     def __len__(self) -> int:
         return len(self.topics)
 
-    def __or__(self, newer: "Labels") -> "Labels":
+    def __or__(self, newer: Labels) -> Labels:
         """Both sets of labels. The newer one wins, unless it is a language model's against a person's."""
         overruled = newer.by_model & (self.topics.keys() - self.by_model)
         taken = {key: ids for key, ids in newer.topics.items() if key not in overruled}
         return Labels({**self.topics, **taken}, (self.by_model - taken.keys()) | (newer.by_model - overruled))
 
-    def dated(self, earlier: "Labels", next_id: int) -> "Labels":
+    def dated(self, earlier: Labels, next_id: int) -> Labels:
         """These labels with `horizons`. One that is among the `earlier` keeps its own, and the rest get `next_id`."""
         horizons = {
             key: earlier.horizons.get(key, next_id) if earlier.topics.get(key) == ids else next_id
@@ -101,7 +101,7 @@ class Labels:
         }
         return Labels(self.topics, self.by_model, horizons)
 
-    def passed_to(self, new_ids: Mapping[int, int]) -> "Labels":
+    def passed_to(self, new_ids: Mapping[int, int]) -> Labels:
         """The labels after an edit, given the new id of each topic that survives it, or 0 for "no topic".
 
         A label is dropped if none of its topics survives.

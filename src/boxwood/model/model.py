@@ -175,12 +175,12 @@ class Model:
         tally = Tally.of(features.counts, self.outputs(features), len(self.scorer.targets))
         return tally, Fingerprints.of(text_hashes(batch.texts))
 
-    def with_counts(self, counts: Iterable[tuple[Tally, Fingerprints]]) -> "Model":
+    def with_counts(self, counts: Iterable[tuple[Tally, Fingerprints]]) -> Model:
         """The model whose tally and fingerprints are the sums of these."""
         tally, fingerprints = reduce(lambda a, b: (a[0] + b[0], a[1] | b[1]), counts)
         return replace(self, fingerprints=fingerprints).with_tally(tally)
 
-    def with_tally(self, tally: Tally) -> "Model":
+    def with_tally(self, tally: Tally) -> Model:
         """The model with this tally, and with the sizes that follow from it."""
         sizes = zip(self.taxonomy.ids, (self.membership @ tally.documents).tolist(), strict=True)
         taxonomy = self.taxonomy.changed({id: {"size": size} for id, size in sizes})
@@ -188,7 +188,7 @@ class Model:
 
     def counted(
         self, corpus: Corpus | None, sample: Sample | None = None, seen: Features | None = None
-    ) -> "Model":
+    ) -> Model:
         """The model with a tally of every text of the corpus.
 
         `seen` has the exact features of the `sample`'s first texts, which are not worked out again.

@@ -26,7 +26,7 @@ class Passages:
     counts: csr_array
 
     @classmethod
-    def of(cls, tokenizer: Tokenizer, features: Features) -> "Passages":
+    def of(cls, tokenizer: Tokenizer, features: Features) -> Passages:
         texts = as_strings(pl.Series(features.texts)).cast(pl.String).fill_null("")
         # Clauses and breaks take turns.
         marked = (

@@ -47,7 +47,7 @@ class Scorer:
     """The hashes of the training texts that are encoded all the same, since their estimates give other labels."""
 
     @classmethod
-    def on_terms(cls, targets: Ints, idf: Floats, weights: Floats, bias: Floats) -> "Scorer":
+    def on_terms(cls, targets: Ints, idf: Floats, weights: Floats, bias: Floats) -> Scorer:
         """A scorer that reads no vectors."""
         return cls(Space(idf), targets, np.vstack([weights, bias], dtype=np.float32))
 
@@ -87,18 +87,18 @@ class Scorer:
             return close
         return close | np.isin(text_hashes(estimated.texts), self.misleading)
 
-    def select(self, outputs: Ints | Bools) -> "Scorer":
+    def select(self, outputs: Ints | Bools) -> Scorer:
         """The scorer with only these outputs."""
         return self._changed(self.targets[outputs], lambda columns: np.ascontiguousarray(columns[:, outputs]))
 
-    def with_outputs(self, targets: Ints, mixtures: Floats) -> "Scorer":
+    def with_outputs(self, targets: Ints, mixtures: Floats) -> Scorer:
         """The scorer with more outputs, each a mixture of those that it has (old outputs × new)."""
         return self._changed(
             np.concatenate([self.targets, targets]),
             lambda columns: np.hstack([columns, columns @ mixtures], dtype=np.float32),
         )
 
-    def with_terms(self, idf: Floats) -> "Scorer":
+    def with_terms(self, idf: Floats) -> Scorer:
         """The scorer for a vocabulary with these further terms, which count for nothing yet."""
         space, at = self.space, [len(self.idf)] * len(idf)
 
@@ -111,7 +111,7 @@ class Scorer:
         )
         return replace(self, space=space, **widened(self, "coefficients", "prior", "subjects"))
 
-    def _changed(self, targets: Ints, change: Callable[[Floats], Floats]) -> "Scorer":
+    def _changed(self, targets: Ints, change: Callable[[Floats], Floats]) -> Scorer:
         held = {name: getattr(self, name) for name in ("coefficients", "prior", "names", "subjects")}
         changed: dict[str, Any] = {name: change(array) for name, array in held.items() if array is not None}
         return replace(self, targets=targets, **changed)

@@ -18,7 +18,7 @@ class Tally:
     """The documents with nothing to go on."""
 
     @classmethod
-    def of(cls, counts: csr_array, outputs: Ints, n_outputs: int, copies: Ints | None = None) -> "Tally":
+    def of(cls, counts: csr_array, outputs: Ints, n_outputs: int, copies: Ints | None = None) -> Tally:
         """Count documents, given each one's output (-1 for none) and how many rows hold its text."""
         copies = np.ones(len(outputs), np.int32) if copies is None else copies.astype(np.int32)
         filed = np.flatnonzero(outputs >= 0).astype(np.int32)
@@ -27,7 +27,7 @@ class Tally:
         holds = csr_array((np.ones(counts.nnz, np.int32), counts.indices, counts.indptr), shape=counts.shape)
         return cls(members.sum(axis=1), members @ holds, int(copies[outputs < 0].sum()))
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(self.documents + other.documents, self.terms + other.terms, self.blank + other.blank)
 
     @property
@@ -35,7 +35,7 @@ class Tally:
         """All the rows that were counted, filed or not."""
         return int(self.documents.sum()) + self.blank
 
-    def select(self, outputs: Ints | Bools) -> "Tally":
+    def select(self, outputs: Ints | Bools) -> Tally:
         """The tally of only these outputs."""
         return Tally(self.documents[outputs], self.terms[outputs], self.blank)
 

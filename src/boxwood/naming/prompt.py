@@ -66,7 +66,7 @@ def read_answer(taxonomy: Taxonomy, topic: Topic, reply: str) -> tuple[str, str]
     try:
         description = _opening(_line(fields["description"]))
         name = topic.name if topic.named_by_user else _line(fields["name"]).strip('*"“”. ')
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         raise Unusable('That is not a JSON object with the strings "name" and "description".') from None
     if not 0 < len(description) <= MAX_DESCRIPTION:
         raise Unusable("The description must be one short sentence.")

@@ -1,7 +1,7 @@
 """How every kernel is compiled: once, into a cache, and free of the interpreter's lock."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import ir
@@ -11,8 +11,6 @@ from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from boxwood.progress import log
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _QuickCache(FunctionCache):
@@ -25,18 +23,18 @@ class _QuickCache(FunctionCache):
         try:
             rtsys.initialize(target_context)
             return self._load_overload(sig, target_context)
-        except (AttributeError, TypeError, OSError):
+        except AttributeError, TypeError, OSError:
             # These are Numba's private parts. If they change, the kernel still loads, in the slow way.
             return super().load_overload(sig, target_context)
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     compiled: Any = numba.njit(function, cache=True, nogil=True, fastmath=True, error_model="numpy")
     compiled._cache = _QuickCache(function)
     return cast(F, compiled)
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """For a small helper of kernels, which must melt into their loops for those to be vectorised."""
     return cast(F, numba.njit(function, inline="always", fastmath=True, error_model="numpy"))
 

@@ -81,7 +81,7 @@ class _Leaves:
     """Texts × leaves, adding up to 1: where a leaf belongs, although it may have filled with another subject."""
 
     @classmethod
-    def of(cls, filed: FiledSample) -> "_Leaves":
+    def of(cls, filed: FiledSample) -> _Leaves:
         model, scorer, features = filed.model, filed.model.scorer, filed.features
         labelled = np.isin(np.arange(len(features)), list(model.given(features)))
         homes = one_hot(np.where(filed.poor & ~labelled, -1, filed.outputs), len(scorer.targets))

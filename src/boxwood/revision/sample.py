@@ -45,7 +45,7 @@ class FiledSample:
     rng: np.random.Generator
 
     @classmethod
-    def of(cls, model: Model, texts: Texts, seed: int, keep: Sequence[str] = ()) -> "FiledSample":
+    def of(cls, model: Model, texts: Texts, seed: int, keep: Sequence[str] = ()) -> FiledSample:
         """The words of the phrases to `keep` become terms, however rare they are."""
         rng = np.random.default_rng(seed)
         if isinstance(texts, Corpus):
@@ -61,7 +61,7 @@ class FiledSample:
     @classmethod
     def read(
         cls, model: Model, sample: Sample, corpus: Corpus, rng: np.random.Generator, keep: Sequence[str] = ()
-    ) -> "FiledSample":
+    ) -> FiledSample:
         """Tokenise and encode a sample, or as much of it as the encoder can afford."""
         if model.encoder and sample.embeddings is None:
             sample = sample.head(affordable(sample.texts))

@@ -67,7 +67,7 @@ def recount(model: Model, corpus: Corpus) -> Model:
     return refreshed(model, _in_place_of(model, model.counted(corpus)))
 
 
-def resized(model: Model, filed: "FiledSample", kept: Bools) -> Model:
+def resized(model: Model, filed: FiledSample, kept: Bools) -> Model:
     """The model with a tally for its scorer, whose outputs are the `kept` ones of `filed.model` and then new ones.
 
     A corpus as large as what the model has counted is counted afresh. From a smaller one the sizes are estimated.
@@ -80,7 +80,7 @@ def resized(model: Model, filed: "FiledSample", kept: Bools) -> Model:
     return _estimated(model, filed, kept)
 
 
-def _estimated(model: Model, filed: "FiledSample", kept: Bools) -> Model:
+def _estimated(model: Model, filed: FiledSample, kept: Bools) -> Model:
     """The earlier counts stay, but for the sample's texts that go to a new output, which are moved there.
 
     All the documents of an output that has gone are shared out as those in the sample are.

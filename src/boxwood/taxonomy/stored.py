@@ -4,7 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location, reading
@@ -18,7 +18,6 @@ _DAMAGE = (
     *(LookupError, TypeError, ValueError, AttributeError),
 )
 """What a broken archive raises, and then what a whole one with the wrong contents does."""
-T = TypeVar("T")
 
 
 def load_taxonomy(location: Location) -> Taxonomy:
@@ -35,7 +34,7 @@ def _topic(fields: dict[str, Any]) -> Topic:
     return Topic(**fields | tuples)
 
 
-def read_archive(location: Location, read: Callable[[zipfile.ZipFile, dict[str, Any]], T]) -> T:
+def read_archive[T](location: Location, read: Callable[[zipfile.ZipFile, dict[str, Any]], T]) -> T:
     """What `read` makes of a model file's members and header."""
     with reading(location) as file:
         try:

@@ -232,7 +232,7 @@ class Taxonomy:
         """The number of levels."""
         return max((topic.level for topic in self), default=0)
 
-    def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> "Taxonomy":
+    def changed(self, changes: Mapping[int, Mapping[str, Any]]) -> Taxonomy:
         """The tree with new values in some topics' fields.
 
         changes: For a topic's id, its new fields.

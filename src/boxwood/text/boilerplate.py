@@ -87,12 +87,12 @@ class Boilerplate:
         has_more = ragged.sums(content & ~covered & ~roles.number.take(words.codes), words.offsets) > 0
         return content & ~(covered & np.repeat(has_more, np.diff(words.offsets)))
 
-    def extended(self, blocks: Sequence[Words], roles: Roles, signatures: Ints) -> "Boilerplate":
+    def extended(self, blocks: Sequence[Words], roles: Roles, signatures: Ints) -> Boilerplate:
         common = self._learn(distinct_texts(sample(blocks, SAMPLE), roles), roles)
         return Boilerplate(np.unique(np.concatenate([self.hashes, common.hashes, signatures])))
 
     @classmethod
-    def _learn(cls, words: Words, roles: Roles) -> "Boilerplate":
+    def _learn(cls, words: Words, roles: Roles) -> Boilerplate:
         """A quotation is in a few texts, and boilerplate in many."""
         hashes, rows = word_hashes(words, roles), ragged.owners(words.offsets)
         content = (roles.content & ~roles.number).take(words.codes)

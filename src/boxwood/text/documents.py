@@ -26,13 +26,13 @@ class Documents:
         return len(self.offsets) - 1
 
     @classmethod
-    def joined(cls, parts: Sequence["Documents"]) -> "Documents":
+    def joined(cls, parts: Sequence[Documents]) -> Documents:
         if len(parts) == 1:
             return parts[0]
         offsets = ragged.joined([part.offsets for part in parts])
         return cls(np.concatenate([part.terms for part in parts]), offsets, parts[0].n_terms)
 
-    def counts(self) -> "csr_array":
+    def counts(self) -> csr_array:
         """How often each document holds each term."""
         from scipy.sparse import csr_array
 
@@ -65,16 +65,16 @@ class Documents:
         """How many documents hold each term."""
         return np.bincount(self.tally()[0], minlength=self.n_terms)
 
-    def take(self, rows: Ints | Bools | slice | Sequence[int]) -> "Documents":
+    def take(self, rows: Ints | Bools | slice | Sequence[int]) -> Documents:
         starts, lengths = self.offsets[:-1][rows], np.diff(self.offsets)[rows]
         return Documents(self.terms[ragged.ranges(starts, lengths)], ragged.offsets_of(lengths), self.n_terms)
 
-    def only(self, wanted: Bools) -> "Documents":
+    def only(self, wanted: Bools) -> Documents:
         """The same documents, with the terms at the wanted positions alone."""
         positions = np.flatnonzero(wanted)
         return Documents(self.terms.take(positions), np.searchsorted(positions, self.offsets), self.n_terms)
 
-    def without_repeats(self) -> "Documents":
+    def without_repeats(self) -> Documents:
         """A passage that is repeated word for word stays only in the first document that holds it."""
         starts = ragged.ranges(self.offsets[:-1], np.maximum(np.diff(self.offsets) - ragged.PASSAGE + 1, 0))
         hashes = ragged.passages(self.terms.astype(np.uint64)).take(starts)

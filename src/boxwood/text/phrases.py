@@ -37,7 +37,7 @@ class Runs:
     keys: Ints
 
     @classmethod
-    def of(cls, form_ids: Ints, words: Words) -> "Runs":
+    def of(cls, form_ids: Ints, words: Words) -> Runs:
         words = words.only(form_ids.take(words.codes) >= 0)
         ids, ends = form_ids.take(words.codes), words.have(ATTACHED).nonzero()[0]
         last = ids.take(ends) + np.int64(1)

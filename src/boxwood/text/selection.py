@@ -39,7 +39,7 @@ class Bounds:
     settings: TextSettings
 
     @classmethod
-    def of(cls, lengths: Ints, settings: TextSettings) -> "Bounds":
+    def of(cls, lengths: Ints, settings: TextSettings) -> Bounds:
         documents, words = np.count_nonzero(lengths), int(lengths.sum())
         short = np.count_nonzero(lengths > SHORT) <= documents / 2
         least = 1 if settings.tokenized or documents < 30 else int(np.clip(np.sqrt(words) / 250, 2, 5))

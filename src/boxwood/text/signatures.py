@@ -29,7 +29,7 @@ class Signatures:
     """The hashes of the passages that are to go as boilerplate."""
 
     @classmethod
-    def find(cls, blocks: Sequence[Words], roles: Roles) -> "Signatures":
+    def find(cls, blocks: Sequence[Words], roles: Roles) -> Signatures:
         texts = distinct_texts(_ending_alike(blocks, roles), roles)
         lengths = np.diff(texts.offsets)
         sizes = np.minimum(lengths * 2 // 3, LONGEST)

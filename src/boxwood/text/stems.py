@@ -38,12 +38,12 @@ class Stems:
     """False where the model was made before Snowball had its language."""
 
     def of(self, forms: Sequence[str]) -> list[str]:
-        return list(map(self.exceptions.get, forms, self._usual(forms)))
+        return list(map(self.exceptions.get, forms, self._usual(forms), strict=True))
 
     def _usual(self, forms: Sequence[str]) -> list[str]:
         return _stemmer(self.language if self.is_stemmed else None)(forms)
 
-    def as_when_saved(self, saved: Mapping[str, str]) -> "Stems":
+    def as_when_saved(self, saved: Mapping[str, str]) -> Stems:
         """The rules that gave these words these stems, in a file that may be from an older PyStemmer.
 
         A language may have had no stemmer then, and a word that was stemmed otherwise becomes an exception.
@@ -63,7 +63,7 @@ class Stems:
         return replace(self, exceptions=self.exceptions | changed)
 
     @classmethod
-    def for_language(cls, language: str, short: bool) -> "Stems":
+    def for_language(cls, language: str, short: bool) -> Stems:
         stopped = stop_words(language) | CLOSINGS
         if language != "en":
             exceptions = {}
@@ -74,7 +74,7 @@ class Stems:
         return cls(language, exceptions | dict.fromkeys(sorted(stopped), ""), negators)
 
     @classmethod
-    def for_corpus(cls, blocks: Sequence[Words], languages: Sequence[str], short: bool) -> "Stems":
+    def for_corpus(cls, blocks: Sequence[Words], languages: Sequence[str], short: bool) -> Stems:
         """Each word by the rules of the language that uses it most. A new word goes by the first's."""
         main = cls.for_language(languages[0], short)
         if len(languages) == 1:
@@ -86,7 +86,7 @@ class Stems:
             negators |= own.negators.intersection(forms)
         return cls(main.language, exceptions, negators)
 
-    def under(self, old: "Stems", known: Collection[str]) -> "Stems":
+    def under(self, old: Stems, known: Collection[str]) -> Stems:
         """These rules, except that older ones hold, and so does any word that has a `known` stem by those."""
         old_stems = zip(self.exceptions.items(), old.of(list(self.exceptions)), strict=True)
         new = {form: stem for (form, stem), old_stem in old_stems if old_stem not in known}
@@ -97,11 +97,11 @@ class Stems:
             negators=self.negators | old.negators,
         )
 
-    def counting(self, forms: Collection[str]) -> "Stems":
+    def counting(self, forms: Collection[str]) -> Stems:
         """The rules with none of these forms as a stop word."""
         return replace(self, exceptions={f: s for f, s in self.exceptions.items() if s or f not in forms})
 
-    def reduced_to(self, known: Collection[str]) -> "Stems":
+    def reduced_to(self, known: Collection[str]) -> Stems:
         """The rules without the exceptions that bear on no `known` stem, which would give away rare words."""
         usual = zip(self.exceptions.items(), self._usual(list(self.exceptions)), strict=True)
         needed = {

@@ -125,7 +125,7 @@ class Tokenizer:
         }
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Tokenizer":
+    def from_json(cls, saved: dict[str, Any]) -> Tokenizer:
         made_of = saved["made_of"]
         parts = [(term,) if isinstance(made, str) else tuple(made) for term, made in enumerate(made_of)]
         frequency = np.array(saved["frequency"], np.int64)

@@ -49,7 +49,7 @@ class Words:
     def have(self, flag: np.uint8) -> Bools:
         return self.flags & flag > 0
 
-    def take(self, rows: Ints, longest: int, last: bool = False) -> "Words":
+    def take(self, rows: Ints, longest: int, last: bool = False) -> Words:
         """The first, or the last, `longest` words of some of the texts."""
         lengths = np.diff(self.offsets)[rows].clip(max=longest)
         at = ragged.ranges(self.offsets[rows + 1] - lengths if last else self.offsets[rows], lengths)
@@ -59,7 +59,7 @@ class Words:
         """The texts that are not short."""
         return np.flatnonzero(np.diff(self.offsets) > SHORT)
 
-    def only(self, wanted: Bools) -> "Words":
+    def only(self, wanted: Bools) -> Words:
         """The texts with the wanted words alone. A word is not attached to one that has gone."""
         flags = self.flags & ATTACHED
         flags[1:] &= wanted[:-1]
@@ -69,7 +69,7 @@ class Words:
         )
 
     @classmethod
-    def joined(cls, blocks: Sequence["Words"]) -> "Words":
+    def joined(cls, blocks: Sequence[Words]) -> Words:
         """The texts of several blocks that share their forms."""
         if len(blocks) == 1:
             return blocks[0]
@@ -81,7 +81,7 @@ class Words:
         )
 
     @classmethod
-    def given(cls, texts: Sequence[Sequence[str]]) -> "Words":
+    def given(cls, texts: Sequence[Sequence[str]]) -> Words:
         """Texts that are already lists of words."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         codes = np.fromiter(map(numbers.__getitem__, chain.from_iterable(texts)), np.int32)

@@ -28,7 +28,7 @@ class Filing:
     """The model's topics for the texts that have been filed: all of a text's if the key is true, or its best."""
 
     @classmethod
-    def of(cls, model: Model, rows: Rows, seed: int) -> "Filing":
+    def of(cls, model: Model, rows: Rows, seed: int) -> Filing:
         trainer = Trainer.of(model, rows.corpus, seed)
         # Sizes that were counted over all of a large corpus are better than the sample's.
         recount = trainer.sample.complete or model.tally.total != len(rows)
@@ -44,11 +44,11 @@ class Filing:
         """Those of the sample."""
         return pl.Series(KEY, self.trainer.keys, pl.String)
 
-    def edited(self, model: Model) -> "Filing":
+    def edited(self, model: Model) -> Filing:
         trainer, is_alike = self.trainer.with_model(model), model.scorer is self.model.scorer
         return Filing(self.rows, trainer, trainer, self._found if is_alike else {})
 
-    def restored(self, model: Model, seed: int) -> "Filing":
+    def restored(self, model: Model, seed: int) -> Filing:
         """For any earlier or later version. Only one from another start needs the texts encoded again."""
         ours, theirs = (np.asarray(one.scorer.space.centre) for one in (self.model, model))
         if model.encoder != self.model.encoder or not np.array_equal(ours, theirs):
@@ -61,7 +61,7 @@ class Filing:
         is_rough = self.trainer.sample.complete and any(topic.estimated for topic in self.model.taxonomy)
         return self.model.labels == labels and not is_rough
 
-    def settled(self, labels: Labels) -> "Filing":
+    def settled(self, labels: Labels) -> Filing:
         if self.model.labels == labels:
             return Filing(self.rows, self.base, self.base.with_model(self.model, recount=True), self._found)
         outside = self.rows.take(self.rows.first(sorted(labels.topics.keys() - self._places.keys())))

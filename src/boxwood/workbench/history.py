@@ -28,7 +28,7 @@ class Step:
     """Whether any other topic appears."""
 
     @classmethod
-    def between(cls, before: Taxonomy, after: Taxonomy, ids: Mapping[int, int]) -> "Step":
+    def between(cls, before: Taxonomy, after: Taxonomy, ids: Mapping[int, int]) -> Step:
         leaves = {ids[leaf.id]: leaf.id for leaf in before.leaves if leaf.id in ids}
         kept = set(ids.values())
         parents = {topic.parent for topic in after if topic.id not in kept}
@@ -36,7 +36,7 @@ class Step:
         return cls(list(ids.items()), divided, bool(parents - leaves.keys()))
 
     @classmethod
-    def back(cls, before: Taxonomy, after: Taxonomy, ids: Mapping[int, int]) -> "Step":
+    def back(cls, before: Taxonomy, after: Taxonomy, ids: Mapping[int, int]) -> Step:
         """The way back from `after`. A merged topic has none, and the parts of a split go to their parent."""
         sources: dict[int, list[int]] = {}
         for old, new in ids.items():
@@ -76,7 +76,7 @@ class Route:
     divided: set[int] = field(default_factory=set)
     widened: bool = False
 
-    def then(self, step: Step) -> "Route":
+    def then(self, step: Step) -> Route:
         passed = {UNFILED: UNFILED} | dict(step.ids)
         so_far = self.ids if self.ids is not None else {id: id for id in passed}
         ids = {first: passed[id] for first, id in so_far.items() if id in passed}

@@ -9,7 +9,7 @@ from typing import Any
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log, tracked_by
 
-_running: ContextVar["Job | None"] = ContextVar("job", default=None)
+_running: ContextVar[Job | None] = ContextVar("job", default=None)
 heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
 """Takes the library's warnings, for the page."""
 

@@ -40,7 +40,11 @@ class LearningCurve:
         ids = subjects_of(model, probe).ids if multi else model.scorer.targets[chances.argmax(axis=1), None]
         filed = [set(row) - {UNFILED} for row in ids.tolist()]
         since = max((then for then in self._filed if then <= n - STRETCH), default=None)
-        moved = None if since is None else round(sum(map(ne, self._filed[since], filed)) / len(filed), 3)
+        moved = (
+            None
+            if since is None
+            else round(sum(map(ne, self._filed[since], filed, strict=False)) / len(filed), 3)
+        )
         self._filed = {then: old for then, old in self._filed.items() if (since or 0) <= then < n}
         self._filed[n] = filed
         if model.accuracy is None:

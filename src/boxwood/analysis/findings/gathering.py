@@ -32,7 +32,7 @@ class Crosstab:
     """Places × groups. Row `ALL` has each group's base."""
 
     @classmethod
-    def of(cls, sums: pl.DataFrame, labels: Sequence[str], places: int) -> "Crosstab":
+    def of(cls, sums: pl.DataFrame, labels: Sequence[str], places: int) -> Crosstab:
         """From rows of `value`, `place` and `texts`, whose values are all among the labels."""
         groups = sums["value"].replace_strict(labels, range(len(labels)), return_dtype=pl.Int64)
         counts = np.zeros((places, len(labels)), np.int64)

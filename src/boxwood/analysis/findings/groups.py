@@ -34,7 +34,7 @@ class Groups:
     """How many texts have no value."""
 
     @classmethod
-    def of(cls, column: str, sums: pl.DataFrame, places: int) -> "Groups":
+    def of(cls, column: str, sums: pl.DataFrame, places: int) -> Groups:
         whole = sums.filter(pl.col("place") == ALL)
         spelling = dict(zip(whole["value"], respelled(whole, "value"), strict=True))
         sums = sums.with_columns(pl.col("value").replace(spelling))

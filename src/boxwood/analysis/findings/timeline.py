@@ -46,7 +46,7 @@ class Timeline:
     """The dates that lie far from all the rest and are left out, with their numbers of texts."""
 
     @classmethod
-    def of(cls, reader: Reader, sums: pl.DataFrame, places: int, every: str | None) -> "Timeline":
+    def of(cls, reader: Reader, sums: pl.DataFrame, places: int, every: str | None) -> Timeline:
         """By default, the shortest periods of which a chart can hold enough to span the dates."""
         values = sums["value"].drop_nulls().unique().sort()
         read = reader.read(values.to_frame(reader.column))
