@@ -99,7 +99,7 @@ def test_starting_asks_for_an_unclear_column_can_be_cancelled_and_takes_a_file(
     table.select(liked="answer", disliked=pl.col("answer").reverse()).write_csv(tmp_path / "two.csv")
     server, stopped = serve(tmp_path / "two.csv"), threading.Event()
 
-    def endless(self, corpus):
+    def endless(*_, **options):
         try:
             for _ in track(range(10**6), "Training", 10**6):
                 stopped.wait(0.01)
@@ -109,7 +109,7 @@ def test_starting_asks_for_an_unclear_column_can_be_cancelled_and_takes_a_file(
     page = visit(server.url)
     page.get_by_role("checkbox", name="disliked").check()
     page.get_by_role("checkbox").first.uncheck()
-    monkeypatch.setattr(boxwood.BoxTM, "fit", endless)
+    monkeypatch.setattr("boxwood.workbench.edits.discover", endless)
     press(page, "Start")
     expect(page.locator("#progress")).to_contain_text("Training")
     press(page, "Cancel")
