@@ -183,7 +183,7 @@ def stored_files(store: Any, path: str) -> list[str]:
 
 def is_folder(location: Location) -> bool:
     """Whether an output is meant to be a folder."""
-    return str(location).endswith(("/", os.sep)) or (not is_url(location) and Path(location).is_dir())
+    return str(location).endswith(("/", os.sep)) or (not is_url(location) and local(location).is_dir())
 
 
 def check_output(output: Location, *inputs: Location | None, folder: bool = False) -> None:

@@ -6,9 +6,8 @@ Idle threads sleep where OpenMP's would spin, which matters when another program
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -18,12 +17,11 @@ from threadpoolctl import ThreadpoolController
 
 from boxwood.errors import BoxwoodError
 
-# A worker thread does not inherit this, so work nested in a block runs in place and cannot deadlock.
 _pool: ContextVar[tuple[ThreadPoolExecutor | None, int] | None] = ContextVar("pool", default=None)
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @lru_cache(1)
@@ -45,7 +43,8 @@ def threads(count: int | None = None) -> Iterator[None]:
         raise BoxwoodError("The number of threads cannot be 0. Give 1 or more, or -1 for every core.")
     count = int(count or -1)
     count = count if count > 0 else max(1, available_cores() + 1 + count)
-    pool = ThreadPoolExecutor(count) if count > 1 else None
+    # A worker has no pool, so work nested in a block runs in place and cannot deadlock.
+    pool = ThreadPoolExecutor(count, initializer=_pool.set, initargs=(None,)) if count > 1 else None
     token = _pool.set((pool, count))
     try:
         with _blas(len(sys.modules)).limit(limits=1):
@@ -64,14 +63,8 @@ def imap[T, R](function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # A lone item stays on this thread, where its own work can use the pool.
     if pool is None or len(first) < 2:
         yield from map(function, chain(first, items))
-        return
-    pending: deque[Future[R]] = deque()
-    for item in chain(first, items):
-        pending.append(pool.submit(function, item))
-        if len(pending) > count:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+    else:
+        yield from pool.map(function, chain(first, items), buffersize=count)
 
 
 def blocks(total: int, size: int) -> list[slice]:

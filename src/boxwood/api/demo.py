@@ -1,6 +1,5 @@
 """Real texts that need no download: the docstrings of the standard library, SciPy and scikit-learn."""
 
-import os
 import re
 import sysconfig
 from collections.abc import Iterator
@@ -106,7 +105,7 @@ def _source_files() -> Iterator[tuple[str, Path]]:
         if (spec := find_spec(package)) and spec.origin:
             roots[f"{package}."] = Path(spec.origin).parent
     for prefix, root in roots.items():
-        for folder, subfolders, files in os.walk(root):
+        for folder, subfolders, files in root.walk():
             subfolders[:] = set(subfolders) - _SKIPPED
-            for file in (Path(folder, name) for name in files if name.endswith(".py")):
+            for file in (folder / name for name in files if name.endswith(".py")):
                 yield prefix + ".".join(file.with_suffix("").relative_to(root).parts), file

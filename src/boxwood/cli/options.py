@@ -1,10 +1,10 @@
 """The arguments and options that several commands share."""
 
-import os
 import re
 from collections.abc import Callable
 from functools import partial, wraps
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
@@ -146,8 +146,7 @@ def word_files(stop_words: list[str] | None) -> list[str]:
 
 
 def _is_file(given: str) -> bool:
-    # `Path.is_file` fails on a list of words that is too long for a name.
-    return os.path.isfile(given) or given.lower().endswith((".txt", ".csv"))  # noqa: PTH113
+    return Path(given).is_file() or given.lower().endswith((".txt", ".csv"))
 
 
 def words_in(stop_words: list[str] | None) -> list[str]:

@@ -10,6 +10,7 @@ from boxwood.encoders import minilm
 from boxwood.encoders.encoder import Encoder, EncoderMissing
 from boxwood.encoders.transformer import Transformer
 from boxwood.errors import BoxwoodError
+from boxwood.files import local
 from boxwood.progress import log
 from boxwood.text import Tokenizer
 
@@ -75,8 +76,8 @@ def fetch(name: str, revision: str | None = None) -> None:
 def _recorded(name: str, device: str) -> Encoder:
     """The encoder with all that a model needs to find the same one again."""
     prefix = "query: " if re.search(r"(?<![a-z0-9])e5-", Path(name).name.casefold()) else ""
-    if Path(name).expanduser().is_dir():
-        name = str(Path(name).expanduser().resolve())
+    if local(name).is_dir():
+        name = str(local(name).resolve())
     encoder = Encoder(name, _pinned_revision(name), prefix=prefix, device=device)
     try:
         model = encoder.loaded()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boxwood.errors import BoxwoodError
-from boxwood.files import Location, failing, is_url, writing
+from boxwood.files import Location, failing, is_url, local, writing
 from boxwood.taxonomy import Taxonomy
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def write_weshclass(taxonomy: Taxonomy, folder: Location) -> None:
         for leaf in taxonomy.leaves
     )
     with failing("make the folder", folder):
-        Path(folder).expanduser().mkdir(exist_ok=True)
+        local(folder).mkdir(exist_ok=True)
     with writing(Path(folder, "label_hier.txt")) as first, writing(Path(folder, "keywords.txt")) as second:
         first.write(_lines(hierarchy).encode())
         second.write(_lines(keywords).encode())

@@ -54,7 +54,7 @@ def missing_groups(filed: FiledSample, count: int | None) -> Bools:
         links = (members.T @ nearby @ members).toarray()
         links = links / links.sum(axis=1, keepdims=True).clip(1) * (1 - np.eye(components))
         worth = _worth(scores, links, n, filed.poor, leaves.labelled)
-        weak = max(len(worth) - count, (worth < 0).sum()) if count else (worth < LEAST_WORTH).sum()
+        weak = max(len(worth) - count, int((worth < 0).sum())) if count else int((worth < LEAST_WORTH).sum())
         order = n + np.argsort(worth, kind="stable")
         if not weak:
             return np.equal.outer(labels, order[::-1])

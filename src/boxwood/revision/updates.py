@@ -112,7 +112,7 @@ def _self_trained(filed: FiledSample) -> Model:
     n_held_out = min(len(outputs) // 10, MOST_HELD_OUT)
     is_trained_on = np.arange(len(outputs)) >= n_held_out
     targets = Targets(outputs[:, None] == np.arange(len(scorer.targets)), weights * is_trained_on)
-    change = _change(filed, targets, balance=weights.mean())
+    change = _change(filed, targets, balance=float(weights.mean()))
 
     held_out = scorer.space.inputs(filed.features[:n_held_out])
     scale = _calibration(held_out, weights[:n_held_out], scorer.coefficients, scorer.coefficients + change)
@@ -165,7 +165,7 @@ def _calibration(inputs: Inputs, weights: Floats, before: Floats, after: Floats)
     confidence, scores = softmax(inputs @ before).max(axis=1), inputs @ after
 
     def gap(scale: np.float32) -> float:
-        return abs(weights @ (softmax(scale * scores).max(axis=1) - confidence))
+        return float(abs(weights @ (softmax(scale * scores).max(axis=1) - confidence)))
 
     return min(np.geomspace(1, 0.25, 40, dtype=np.float32), key=gap)
 

@@ -7,7 +7,7 @@ import tempfile
 import threading
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,14 +35,16 @@ class Store:
         self.folder, self.scratch, self._lock = folder, folder / ".scratch", threading.Lock()
         with failing("write", folder):
             folder.mkdir(0o700, exist_ok=True)
-        with self._failing():
+        with self._failing(), ExitStack() as unless_opened:
             self._file = sqlite3.connect(folder / "work.sqlite", timeout=0, check_same_thread=False)
+            unless_opened.callback(self._file.close)
             # The lock is held until the process ends, however it ends, so that there is one writer.
             for setting in ("locking_mode=EXCLUSIVE", "journal_mode=WAL", "synchronous=FULL", "fullfsync=ON"):
                 self._file.execute(f"PRAGMA {setting}")
             if self._file.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 raise BoxwoodError(f"A newer Boxwood wrote {folder}. Upgrade to carry on with it.")
             self._file.executescript(_TABLES)
+            unless_opened.pop_all()
 
     def close(self) -> None:
         with self._lock:
