@@ -121,6 +121,7 @@ def test_a_version_1_tokenizer_reads_as_it_did(learn, terms):
     ("language", "stems"),
     [
         ("pl", {"przesyłka": "przesyłka", "kurierzy": "kurierzy"}),
+        ("uk", {"посилка": "посилка", "курси": "курси"}),
         ("en", {"internal": "intern", "cats": "cat"}),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-IR_VERSION, OPERATOR_SETS = 10, {"": 21, "com.microsoft": 1}
+IR_VERSION, OPERATOR_SETS = 10, {"": 23, "com.microsoft": 1}
 ELEMENT_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int64": 7}
 FLOAT_ATTRIBUTE, INT_ATTRIBUTE = 1, 2
 

@@ -2,10 +2,11 @@
 
 import hashlib
 import threading
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,9 +18,11 @@ from boxwood.errors import BoxwoodError
 from boxwood.parallel import blocks, imap
 
 if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+    from tokenizers import Encoding
 
     from boxwood.encoders.tensors import Tensors
+
+type Tokenize = Callable[[list[str]], list[Encoding]]
 
 
 class Release(NamedTuple):
@@ -79,8 +82,8 @@ class MiniLM:
             parts = self._parts
         return self._vectors(*parts, texts)
 
-    def _vectors(self, tokenizer: Tokenizer, layers: Quantised | Tensors, texts: list[str]) -> Floats:
-        ids = [encoding.ids for encoding in tokenizer.encode_batch_fast(texts)]
+    def _vectors(self, tokenize: Tokenize, layers: Quantised | Tensors, texts: list[str]) -> Floats:
+        ids = [encoding.ids for encoding in tokenize(texts)]
         batches = _of_equal_length(np.array([len(tokens) for tokens in ids]), layers.batch_tokens)
         embeddings = bert.embeddings(self._weights, ids)
         vectors = np.empty((len(texts), self.dimensions), np.float32)
@@ -90,12 +93,8 @@ class MiniLM:
         return vectors
 
     @cached_property
-    def _parts(self) -> tuple[Tokenizer, Quantised | Tensors]:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(self._vocabulary))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(self._tokens)
+    def _parts(self) -> tuple[Tokenize, Quantised | Tensors]:
+        tokenize = _tokenizer(self._vocabulary, self._tokens)
         layers: Quantised | Tensors
         if self._device == "cpu":
             layers = Quantised(self._weights)
@@ -103,12 +102,24 @@ class MiniLM:
             from boxwood.encoders import tensors
 
             layers = tensors.Tensors(self._weights, self._device)
-        found, expected = unit(self._vectors(tokenizer, layers, [PROBE]))[0], self._release.probe
+        found, expected = unit(self._vectors(tokenize, layers, [PROBE]))[0], self._release.probe
         if not np.allclose(found[: len(expected)], expected, atol=0.02):
             raise BoxwoodError(
                 "The encoder gives wrong vectors on this processor. Upgrade onnxruntime, or use --encoder none."
             )
-        return tokenizer, layers
+        return tokenize, layers
+
+
+def _tokenizer(path: Path, most: int) -> Tokenize:
+    """It pads no text, and keeps each one's first `most` tokens."""
+    import tokenizers
+
+    tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
+    if tokenizers.__version__.startswith("0."):  # Transformers, in the extra `encoders`, takes no later one.
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(most)
+        return tokenizer.encode_batch_fast
+    return partial(tokenizer.compile().encode_batch, padding=None, truncation=tokenizers.Truncation(most))
 
 
 def _of_equal_length(lengths: Ints, tokens: int) -> list[Ints]:

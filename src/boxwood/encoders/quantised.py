@@ -64,7 +64,7 @@ class _Operators(Graph):
         return self.apply("LayerNormalization", x, weight, bias, epsilon=bert.EPSILON)
 
     def attention(self, query: str, key: str, value: str) -> str:
-        return self.apply("com.microsoft.MultiHeadAttention", query, key, value, num_heads=bert.HEADS)
+        return self.apply("Attention", query, key, value, q_num_heads=bert.HEADS, kv_num_heads=bert.HEADS)
 
     def _round(self, x: str, features: int) -> tuple[str, str]:
         """`x / step + ZERO` in 8 bits, and each token's `step`."""

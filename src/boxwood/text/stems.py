@@ -13,7 +13,6 @@ from boxwood.text.detection import homes
 from boxwood.text.languages import CLOSINGS, NAMES, NEGATORS, stop_words
 from boxwood.text.words import Words
 
-# A model holds stems, so pyproject.toml allows only releases of PyStemmer that give the same ones.
 SNOWBALL = {code: name.lower() for code, name in NAMES.items() if name.lower() in Stemmer.algorithms()}
 KOREAN_PARTICLE = "(?<=..)(?:에서|으로|에게|[은는이가에의도로과와])$|(?<=.)[을를]$"
 
