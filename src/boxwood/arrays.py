@@ -21,6 +21,20 @@ def softmax(scores: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
+def sigmoid(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
+
+
+def maxima(values: np.ndarray, lengths: Ints) -> np.ndarray:
+    """The highest values in each run of rows. Over short runs, `np.maximum.reduceat` is many times as slow."""
+    first = lengths.cumsum() - lengths
+    best, longer = values[first], np.arange(len(lengths))
+    for place in range(1, lengths.max(initial=0)):
+        longer = longer[lengths[longer] > place]
+        best[longer] = np.maximum(best[longer], values[first[longer] + place])
+    return best
+
+
 def top(scores: Floats, n: int) -> Ints:
     """The positions of the `n` highest scores in each row, best first."""
     n = min(n, scores.shape[-1])

@@ -3,12 +3,15 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import csr_array
 
 import boxwood
 from boxwood.corpus import open_corpus
 from boxwood.learning import Trainer, distillation
-from boxwood.learning.logistic import Targets, minimise
-from boxwood.model import Labels
+from boxwood.learning.lbfgs import minimise
+from boxwood.learning.logistic import Targets
+from boxwood.learning.propagation import Propagation
+from boxwood.model import Inputs, Labels
 from boxwood.model.labels import text_keys
 
 TREE = {
@@ -86,6 +89,35 @@ def test_each_clause_gets_its_topic_and_a_long_text_is_read_to_its_end(texts, mi
     found = mined.classify([clauses, long], multi=True)["paths"].str.split("; ").list.sort()
     assert len(long) > 100_000
     assert found.to_list() == [["baking", "pets", "tennis"], ["pets", "tennis"]]
+
+
+def test_a_seed_counts_however_long_the_text(texts):
+    model = boxwood.JoSH(TREE).fit(texts)
+    long = ". ".join([*texts[0::6], "we need more flour", *texts[0::6]])
+    assert model.classify([long], multi=True)["paths"].to_list() == ["pets; baking"]
+
+
+def test_the_queue_favours_topics_with_few_labels(texts, mined):
+    trainer = Trainer.of(mined.model_, open_corpus(texts))
+    pets = mined.taxonomy_["pets"].id
+    trainer = trainer.with_model(
+        trainer.fit(Labels(dict.fromkeys(text_keys(pl.Series(texts[0:180:6])), (pets,))))
+    )
+    assert "pets" not in mined.predict(trainer.queue(10).texts)
+
+
+def test_propagation_gives_a_misfiled_text_its_neighbours_topic():
+    rng, truth = np.random.default_rng(0), np.arange(600) % 2
+    vectors = rng.normal(0, 0.1, (600, 8)).astype(np.float32)
+    vectors[:, 0] += truth - 0.5
+    inputs = Inputs(csr_array((600, 0), dtype=np.float32), vectors)
+    tilted = np.zeros((9, 2), np.float32)
+    tilted[:2, 1] = 4, 16
+    before, after = (
+        np.mean((inputs @ coefficients).argmax(axis=1) == truth)
+        for coefficients in (tilted, Propagation(inputs).corrected(tilted, 0))
+    )
+    assert before < 0.9 < 0.93 < after
 
 
 def test_labels_teach_several_topics_whose_names_say_nothing(planted):

@@ -21,7 +21,7 @@ from boxwood.josh.space import placed, projection
 from boxwood.josh.start import starting_words
 from boxwood.josh.terms import with_densest_terms, with_telling_terms
 from boxwood.learning.categories import Categories, wording
-from boxwood.learning.multilabel import with_names
+from boxwood.learning.multilabel import with_name_scores
 from boxwood.learning.trainer import RELEARNABLE, Trainer, with_keys
 from boxwood.learning.training_set import check_enough, training_set
 from boxwood.model import Labels, Model, Space, Sphere, Tally
@@ -101,7 +101,7 @@ def mine(
             embedding.losses,
             inherited,
         )
-        model = with_names(model, data.features)
+        model = with_name_scores(model, data.features)
         model = Trainer(model, seen, data.features).taught(labels, labelled)
         if earlier and earlier.is_taught:
             model = replace(model, accuracy=None)

@@ -117,7 +117,7 @@ class Mixture:
         """The M-step: each topic's log likelihood as coefficients, fitted to its `shares` or else its beliefs."""
         shares, tuning, vectors = beliefs if shares is None else shares, self.tuning, self.inputs.vectors
         means = slopes = class_means(vectors, shares).T
-        if tuning.shrinkage < 1:
+        if tuning.shrinkage < 1 and vectors.size:
             between = class_means(vectors, beliefs)
             within = self._covariance - (between.T * beliefs.sum(axis=0) / len(vectors)) @ between
             within *= (1 - tuning.shrinkage) / (np.trace(within) / len(within) + 1e-6)

@@ -1,10 +1,12 @@
 """Active learning: which texts to label next. Margin sampling finds a pool, and k-means spreads the choice over it."""
 
+from collections import Counter
+
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats, Ints, unit
-from boxwood.model import Features, Model
+from boxwood.arrays import Floats, Ints, lead, unit
+from boxwood.model import UNFILED, Features, Model
 from boxwood.model.fingerprints import text_hashes
 from boxwood.model.labels import non_answer_key
 from boxwood.model.subjects import Subjects
@@ -13,6 +15,9 @@ from boxwood.numeric.kmeans import kmeans
 POOL = 25
 """The pool has this many times the texts that are asked for, or a third of all."""
 CHANCE = 0.25
+"""The range of the random part of a text's merit."""
+BALANCE, PSEUDO_COUNT = 0.5, 3
+"""A topic's doubtful texts count by this negative power of its labels, with so many added."""
 COMMON, WORDINGS = 0.005, 3
 """A kind of non-answer that is this share of the rows may mean something, so a few of its wordings are asked."""
 
@@ -20,15 +25,26 @@ COMMON, WORDINGS = 0.005, 3
 def merit(model: Model, features: Features, subjects: Subjects | None = None) -> Floats:
     """How close the two likeliest outputs are or, with `subjects`, the summed variance of the topics.
 
-    A model is surest where it has misread a name, so chance has a part, and before any label a large one.
+    Topics with few labels come first. A model is surest where it has misread a name, so chance has a part, and
+    before any label a large one.
     """
-    chance = text_hashes(pl.Series(features.texts)) / 2**64
-    chance *= CHANCE if model.labels else 1
+    chance = text_hashes(pl.Series(features.texts)) / 2**64 * (CHANCE if model.labels else 1)
+    counts = _label_counts(model)
     if subjects:
-        return (subjects.probabilities * (1 - subjects.probabilities)).sum(axis=1) + chance
-    probabilities = np.pad(model.probabilities(features), ((0, 0), (1, 0)))
-    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-    return second - first + chance
+        counts, probabilities = model.membership @ counts + PSEUDO_COUNT, subjects.probabilities
+        weights = counts**-BALANCE / np.average(counts**-BALANCE, weights=counts)
+        return (probabilities * (1 - probabilities)) @ weights + chance
+    probabilities = model.probabilities(features)
+    plenty = BALANCE * np.log(counts + PSEUDO_COUNT)[probabilities.argmax(axis=1)]
+    return chance - lead(np.pad(probabilities, ((0, 0), (1, 0)))) - plenty
+
+
+def _label_counts(model: Model) -> Floats:
+    """For each output, its topic's labels or, before any, those that a hundred random texts would give it."""
+    if not model.labels:
+        return 100 * model.tally.documents / max(model.tally.documents.sum(), 1)
+    counts = Counter(id for ids in model.labels.topics.values() for id in ids or (UNFILED,))
+    return np.array([counts[id] for id in model.scorer.targets.tolist()], float)
 
 
 def pool_size(n: int, available: int) -> int:

@@ -3,6 +3,8 @@
 1. Logistic regression corrects the prior's scores. Cross-validation weighs the two, which calibrates the
    confidence, and measures the accuracy.
 2. The unlabelled texts then speak: one round of EM joins the prior, and the correction is fitted once more.
+3. `propagation.py` smooths the result over similar texts or, if any label has several topics or none,
+   `multilabel.py` learns to decide each topic on its own.
 """
 
 from collections import Counter, defaultdict
@@ -11,33 +13,44 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from boxwood.arrays import Floats, Ints, softmax
+from boxwood.arrays import Floats, Ints
 from boxwood.corpus.columns import as_strings
-from boxwood.learning.generative import Mixture
+from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.logistic import Prior, Targets, blend, correction, held_out
 from boxwood.learning.multilabel import with_subjects
-from boxwood.model import UNFILED, Features, Inputs, Labels, Model, Scorer
+from boxwood.learning.propagation import Propagation
+from boxwood.model import UNFILED, Features, Inputs, Labels, Model, Scorer, Space
 from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
-ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=19), Prior(terms=25, vectors=3)
-BALANCE, ADJUSTMENT = 0.6, 0.18
+ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=14), Prior(terms=40, vectors=3)
+BALANCE, ADJUSTMENT = 0.6, 0.24
 """So that a small topic is not given up, a label counts by a negative power of its topic's labels, and a score
 loses a multiple of the log of its topic's size (logit adjustment: Menon et al., 2021).
 """
 TRUST_VARIANCE, BLEND_VARIANCE = 0.1, 0.015
 """Of the factor on the prior's scores, and of those in the blend. Each is expected to be 1."""
-UNLABELLED_SHARE = 0.45
+UNLABELLED_SHARE = 0.55
 """What the round of EM counts, beside the prior."""
 FEW = 10
 """So many labels have half their say, so that one slip of a key does not move a whole topic."""
 FEWEST_TO_VALIDATE = 20
 
 
-def teach(model: Model, labels: Labels, examples: Features, sample: Features, mixture: Mixture) -> Model:
+class Unlabelled:
+    """The sample's texts that have something to go on, and what learning from them keeps between fits."""
+
+    def __init__(self, features: Features, space: Space) -> None:
+        self.features = features[features.known]
+        self.inputs = space.inputs(self.features)
+        self.mixture = Mixture(self.inputs, tuning_for(space))
+        self.propagation = Propagation(self.inputs)
+
+
+def with_labels(model: Model, labels: Labels, examples: Features, sample: Unlabelled) -> Model:
     """The model with these labels in place of its own. Its tally is not brought up to date.
 
-    `examples` are the labelled texts that are at hand. `mixture` is over the `sample`'s known texts.
+    `examples` are the labelled texts that are at hand.
     """
     scorer, kinds = model.scorer, _non_answers(model.taxonomy, labels, examples)
     if scorer.prior is None:
@@ -48,7 +61,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     model = replace(model, scorer=scorer, labels=labels, non_answers=kinds, accuracy=None)
     examples = examples[examples.known]
     sets = [labels.topics[key] for key in examples.keys]
-    model = _with_outputs(model, Counter(id for ids in sets for id in ids or (UNFILED,)), mixture.inputs)
+    model = _with_outputs(model, Counter(id for ids in sets for id in ids or (UNFILED,)), sample.inputs)
     if not sets:
         return model
 
@@ -61,14 +74,17 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
         model.allowed[ids], 1 / np.bincount(texts)[texts], unknown=unknown if unknown.any() else None
     )
     inputs = scorer.space.inputs(examples)[texts]
-    coefficients, held, unseen = _corrected(scorer, inputs, targets, ids, texts, mixture)
+    coefficients, held, unseen = _corrected(scorer, inputs, targets, ids, texts, sample.mixture)
+    is_single = all(len(own) == 1 for own in sets)
+    if is_single:
+        coefficients = sample.propagation.corrected(coefficients, len(sets))
 
-    validated, first = np.unique(texts[held], return_index=True)
+    validated = np.unique(texts[held])
     hits = np.bincount(texts[held], targets.outputs[held, unseen.argmax(axis=1)])[validated] > 0
     accuracy = round(float(hits.mean()), 4) if len(hits) >= FEWEST_TO_VALIDATE else None
     scorer = replace(scorer, coefficients=coefficients, prior=scorer.coefficients)
     model = replace(model, scorer=scorer, accuracy=accuracy)
-    if all(len(own) == 1 for own in sets):
+    if is_single:
         return model
     # Of the outputs that a label allows, such as the parts of a topic that was split, the likeliest is meant.
     wanted, unknown = np.zeros_like(later), later.copy()
@@ -76,7 +92,7 @@ def teach(model: Model, labels: Labels, examples: Features, sample: Features, mi
     np.logical_or.at(unknown, texts, targets.outputs)
     wanted[:, scorer.targets == UNFILED] = False
     each = Targets(wanted, np.ones(len(sets)), exclusive=False, unknown=unknown & ~wanted)
-    return with_subjects(model, examples, each, validated, softmax(unseen[first]), sample)
+    return with_subjects(model, examples, each, sample.features)
 
 
 def _corrected(
@@ -94,7 +110,9 @@ def _corrected(
     prior = trust * scorer.coefficients
     scores = inputs @ prior
     change = correction(inputs, balanced, scores, variances)
-    held, changes = held_out(inputs, balanced, scores, variances, texts)
+    folds = held_out(inputs, balanced, scores, variances, texts)
+    held = np.concatenate([rows for rows, _ in folds])
+    changes = np.concatenate([inputs[rows] @ fitted for rows, fitted in folds])
     kept, learned = blend([scores[held], changes], targets[held], np.ones(2), BLEND_VARIANCE).clip(0)
 
     beliefs = mixture.beliefs(kept * prior + learned * change)

@@ -14,8 +14,7 @@ from boxwood.corpus import Batch, Corpus, Sample
 from boxwood.corpus.columns import as_strings
 from boxwood.learning import queries
 from boxwood.learning.distillation import Estimates
-from boxwood.learning.generative import Mixture, tuning_for
-from boxwood.learning.supervised import teach
+from boxwood.learning.supervised import Unlabelled, with_labels
 from boxwood.learning.training_set import affordable
 from boxwood.model import Features, Labels, Model, Tally
 from boxwood.model.fingerprints import Fingerprints, text_hashes
@@ -96,9 +95,7 @@ class Trainer:
             if labelled is not None and len((rest := _with_keys(list(wanted), labelled)).texts):
                 parts.append(self.model.features(rest, exact=True))
             examples = Features.joined(parts)
-            model = teach(
-                self.model, labels, examples[np.argsort(examples.keys)], self.features, self._mixture
-            )
+            model = with_labels(self.model, labels, examples[np.argsort(examples.keys)], self._unlabelled)
             return self._with_margin(model)
 
     def fit(self, labels: Labels, labelled: Batch | None = None) -> Model:
@@ -148,7 +145,11 @@ class Trainer:
             features = self.model.features(Batch(words.to_frame(), words), exact=True)
         else:
             features = space.estimated(self.model.tokenizer.encode(words).counts())
-        wanted, inputs, cosines = space.inputs(features), self._mixture.inputs, np.zeros(len(self.features))
+        wanted, inputs, cosines = (
+            space.inputs(features),
+            self._unlabelled.inputs,
+            np.zeros(len(self.features)),
+        )
         by_terms = inputs.terms @ wanted.terms.toarray()[0]
         cosines[self.features.known] = (
             unit(inputs.vectors) @ unit(wanted.vectors[0]) if space.dimensions else by_terms
@@ -183,17 +184,14 @@ class Trainer:
             return subjects_of(self.model, self.features)
 
     @property
-    def _mixture(self) -> Mixture:
-        if "mixture" not in self._cache:
-            space = self.model.scorer.space
-            self._cache["mixture"] = Mixture(
-                space.inputs(self.features[self.features.known]), tuning_for(space)
-            )
-        return self._cache["mixture"]
+    def _unlabelled(self) -> Unlabelled:
+        if "unlabelled" not in self._cache:
+            self._cache["unlabelled"] = Unlabelled(self.features, self.model.scorer.space)
+        return self._cache["unlabelled"]
 
     @property
     def _estimates(self) -> Estimates | None:
         if "estimates" not in self._cache and self.model.encoder:
-            known = self.features[self.features.known]
-            self._cache["estimates"] = Estimates.of(known, self._mixture.inputs, self.model.scorer.space)
+            known = self._unlabelled
+            self._cache["estimates"] = Estimates.of(known.features, known.inputs, self.model.scorer.space)
         return self._cache.get("estimates")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from boxwood.arrays import Ints
+from boxwood.arrays import Ints, maxima
 from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Features
 from boxwood.text import Tokenizer
@@ -57,11 +57,4 @@ class Passages:
 
     def best(self, values: np.ndarray) -> np.ndarray:
         """For each text, the highest values of its passages."""
-        # A text has few passages, and over such short runs `np.maximum.reduceat` is many times as slow.
-        counts = np.bincount(self.rows)
-        first = counts.cumsum() - counts
-        best, longer = values[first], np.arange(len(counts))
-        for place in range(1, counts.max(initial=0)):
-            longer = longer[counts[longer] > place]
-            best[longer] = np.maximum(best[longer], values[first[longer] + place])
-        return best
+        return maxima(values, np.bincount(self.rows))

@@ -11,10 +11,10 @@ from boxwood.learning import multilabel
 from boxwood.learning.distillation import Estimates
 from boxwood.learning.logistic import Prior, Targets, correction
 from boxwood.model import Features, Inputs, Model, Scorer
+from boxwood.model.evidence import Evidence
 from boxwood.model.fingerprints import text_hashes
 from boxwood.model.model import BARRED
 from boxwood.model.names import with_names
-from boxwood.model.subjects import Evidence
 from boxwood.revision.sample import FiledSample
 from boxwood.revision.sizes import refreshed, resized
 from boxwood.taxonomy import Taxonomy
@@ -106,7 +106,8 @@ def _subject_change(filed: FiledSample, grown: Model, groups: Bools, kept: Bools
     evidence, new = Evidence(grown, features), slice(kept.sum(), None)
     _, leads_before = Evidence(filed.model, features).log_odds()
     inherited = (leads_before[:, ~kept] > 0).any(axis=1, keepdims=True)
-    likeliest = evidence.whole[:, new] == evidence.whole[:, new].max(axis=1, keepdims=True)
+    scores = grown.scorer.scores(features)[:, new]
+    likeliest = scores == scores.max(axis=1, keepdims=True)
     wanted = groups | grown.keywords.seeds(features.counts)[:, new] | (inherited & likeliest)
     targets = Targets(wanted, np.ones(len(wanted)), exclusive=False)
     inputs = grown.scorer.space.inputs(features)
