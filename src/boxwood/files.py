@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from boxwood.errors import BoxwoodError
 
-Location = str | os.PathLike[str]
+type Location = str | os.PathLike[str]
 
 _WILDCARD = r"[*?[]"
 _LITTER = re.compile(r"(^|/)(\.[^/.]|~\$|_[\w-]+$|(_temporary|__MACOSX)/)")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-Tracker = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+type Tracker = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 log = logging.getLogger("boxwood")
 """Takes `info` for what was chosen on the user's behalf, and `warning` for what they should check."""

@@ -14,7 +14,7 @@ from boxwood.chat.responses import Rejected, Response, Transient
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 
-Message = dict[str, str]
+type Message = dict[str, str]
 
 TRIES = 7
 """The waits double from 1 s, so they add up to over a minute, and outlast a quota that is set by the minute."""

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from boxwood.cli.terminal import running
 
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 _READING, _TEXT, _RUNNING = "Reading the corpus", "From texts to terms", "Running"
 _CORPUS_HELP = "A file, folder, glob or URL of texts; - is standard input."

@@ -10,7 +10,7 @@ from boxwood.errors import PRINTABLE
 from boxwood.taxonomy.nested import to_json, to_node
 from boxwood.taxonomy.tree import Taxonomy, Topic, written_size
 
-Styled = tuple[str, str]
+type Styled = tuple[str, str]
 """Some text, and its style in Rich's words."""
 
 

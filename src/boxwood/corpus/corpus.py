@@ -29,7 +29,7 @@ from boxwood.errors import BoxwoodError
 from boxwood.parallel import imap
 from boxwood.progress import log, track
 
-Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+type Runner = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 runner: ContextVar[Runner] = ContextVar("runner", default=imap)
 """Maps a function over items, in order: on the pool of threads, or on a cluster."""

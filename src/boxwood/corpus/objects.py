@@ -15,7 +15,7 @@ from boxwood.corpus.header import Header
 from boxwood.corpus.records import as_rows
 from boxwood.errors import BoxwoodError
 
-Vocabulary = Sequence[str] | Mapping[str, int]
+type Vocabulary = Sequence[str] | Mapping[str, int]
 
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 

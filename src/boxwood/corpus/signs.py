@@ -12,7 +12,7 @@ from itertools import zip_longest
 from boxwood.corpus.cells import MISSING
 from boxwood.corpus.columns import folded, is_text_name
 
-Record = Sequence[str]
+type Record = Sequence[str]
 
 _COMPARED, _SHAPED = 40, 9
 """The rows that a row is compared with, and the cells of a column that show its shape."""

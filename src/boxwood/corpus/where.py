@@ -19,8 +19,8 @@ from boxwood.corpus.numbers import NUMBERS, parse_numbers
 from boxwood.errors import BoxwoodError
 from boxwood.progress import log
 
-Where = str | Iterable[str] | Mapping[str, Any]
-Condition = Callable[[pl.DataFrame], pl.Series]
+type Where = str | Iterable[str] | Mapping[str, Any]
+type Condition = Callable[[pl.DataFrame], pl.Series]
 
 _SIGN = re.compile(r"<=|>=|!=|<>|==|[=<>]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

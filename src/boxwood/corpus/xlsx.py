@@ -20,8 +20,8 @@ from isal import isal_zlib
 from boxwood.corpus.cells import MIXED, json_of, text_of
 from boxwood.errors import BoxwoodError
 
-Choices = Mapping[str, Sequence[str]]
-Formats = Mapping[str, Mapping[str, str]]
+type Choices = Mapping[str, Sequence[str]]
+type Formats = Mapping[str, Mapping[str, str]]
 """Excel's number format for some columns of some sheets."""
 
 MAX_ROWS, MAX_CELL = 1_048_576, 32_767

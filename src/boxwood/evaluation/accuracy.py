@@ -11,8 +11,8 @@ from boxwood.arrays import Floats, Ints
 from boxwood.model import UNFILED
 from boxwood.taxonomy import Taxonomy
 
-Ids = frozenset[int]
-Outcomes = Counter[tuple[Ids, frozenset[tuple[int, int]]]]
+type Ids = frozenset[int]
+type Outcomes = Counter[tuple[Ids, frozenset[tuple[int, int]]]]
 """Texts by their true topics, and by those that they were filed in, each with its confidence in whole tenths."""
 UNKNOWN = -1
 """The id of a label that names no topic."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from math import comb, log
 
-Table = Counter[tuple[str, str]]
+type Table = Counter[tuple[str, str]]
 """Documents by their label and by their topic's path. Either is empty for no topic."""
 
 

@@ -21,7 +21,7 @@ from boxwood.taxonomy.stored import FORMAT_VERSION, read_archive, taxonomy_in
 from boxwood.text import Tokenizer
 
 GEOMETRIES = {geometry.kind: geometry for geometry in (Boxes, Sphere)}
-Members = dict[str, Any]
+type Members = dict[str, Any]
 """A file's contents by name: each JSON document, and each folder as a mapping of its arrays."""
 
 

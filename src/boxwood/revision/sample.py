@@ -21,7 +21,7 @@ from boxwood.numeric.lsa import lsa
 from boxwood.numeric.sparse import product
 from boxwood.text.learning import extend
 
-Texts = Corpus | Trainer
+type Texts = Corpus | Trainer
 """A trainer has read and encoded its corpus already."""
 
 MOST_UNPLACED = 0.008

@@ -24,7 +24,7 @@ from boxwood.revision.sizes import estimated_if_refiled
 from boxwood.taxonomy import Key, Taxonomy, Topic
 from boxwood.taxonomy.draft import seeds_and_excluded
 
-Seeds = Sequence[str] | str
+type Seeds = Sequence[str] | str
 """Words and phrases, as a list or with commas between."""
 
 SEED_ODDS = 3.0

@@ -11,7 +11,7 @@ from boxwood.taxonomy.headings import Row, is_header, level_columns, role_of, te
 from boxwood.taxonomy.paths import Names, add_paths, split_paths
 from boxwood.taxonomy.tree import MAX_DEPTH
 
-Rows = dict[str, Row]
+type Rows = dict[str, Row]
 """Each row under its place in the table, which a message names."""
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-Row = dict[str, str]
+type Row = dict[str, str]
 """A row's cells, by their headings."""
 
 _ROLES = {

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from boxwood.taxonomy.draft import Draft, Fields
 from boxwood.taxonomy.tree import MAX_DEPTH
 
-Names = tuple[str, ...]
+type Names = tuple[str, ...]
 
 
 def split_paths(paths: Sequence[str]) -> list[Names]:

@@ -59,7 +59,7 @@ class Topic:
         return self.path.count("/") + 1
 
 
-Key = int | str | Topic
+type Key = int | str | Topic
 """A topic, its id, its path, or a name that no other topic has."""
 
 

@@ -19,7 +19,7 @@ AS_GIVEN = "llm_answer"
 """A copy of the answer, by which a person's correction is known."""
 _SCHEMA = dict.fromkeys(["text", ANSWER, LABELLED_BY, AS_GIVEN, KEY], pl.String)
 
-Answer = tuple[str, str, tuple[int, ...] | None]
+type Answer = tuple[str, str, tuple[int, ...] | None]
 """A text, its key, and its topics' ids, or None if it got no usable answer."""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from boxwood.text.cleaning import UNSPACED
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 LEAST_DIGITS = 7
 """The shortest phone numbers have this many. Order and account numbers as long are masked with them."""

@@ -13,7 +13,7 @@ from boxwood.model import UNFILED, Labels, Model
 from boxwood.taxonomy import Taxonomy
 from boxwood.workbench.store import Record, Store
 
-Kind = Literal["label", "audit"]
+type Kind = Literal["label", "audit"]
 
 
 @dataclass(frozen=True)

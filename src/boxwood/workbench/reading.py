@@ -28,7 +28,7 @@ LISTED, WHOLE = 500, 100_000
 CELLS, CELL = 8, 60
 """How many of a row's other cells are shown, and how much of each."""
 LIKELY = 9
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _TABLES = f"""
     PRAGMA user_version = {FORMAT};
 """
 
-Record = tuple[str, str, Any]
+type Record = tuple[str, str, Any]
 """A kind, a key, and a value that JSON can hold."""
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from boxwood.analysis.excerpts import Excerpt
 from boxwood.model.labels import text_keys
 
-Texts = Mapping[int, Sequence[Excerpt]]
+type Texts = Mapping[int, Sequence[Excerpt]]
 
 SHORTEST, LONGEST = 30, 200
 """In characters. A shorter quotation says no more than the topic's name."""
