@@ -51,7 +51,7 @@ def parquet_partitions(name: str) -> list[Partition] | None:
         table = pl.scan_parquet(path, glob=False)
         schema, height = table.collect_schema(), table.select(pl.len()).collect().item()
     cuts = _cuts(groups) if groups else spans(height, min(size, _SLICES * PARTITION_BYTES))
-    return [Partition(partial(_slice, path, cut), cut.stop - cut.start, schema, size) for cut in cuts]
+    return [Partition(partial(_slice, table, path, cut), cut.stop - cut.start, schema, size) for cut in cuts]
 
 
 def _cuts(groups: list[Any]) -> list[slice]:
@@ -91,9 +91,10 @@ def _arrow(file: IO[bytes]) -> Any:
     return ParquetFile(file, buffer_size=PARTITION_BYTES, pre_buffer=False)
 
 
-def _slice(path: str, span: slice) -> pl.DataFrame:
+def _slice(table: pl.LazyFrame, path: str, span: slice) -> pl.DataFrame:
+    """The `table` keeps the file's footer, whose size grows with the file, so that no slice parses it again."""
     with failing("read", path), _damage(path):
-        return pl.scan_parquet(path, glob=False).slice(span.start, span.stop - span.start).collect()
+        return table.slice(span.start, span.stop - span.start).collect()
 
 
 def _row_group(name: str, index: int) -> pl.DataFrame:
