@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats
+from boxwood.arrays import Bools, Floats, lead
 from boxwood.learning.categories import Categories
-from boxwood.learning.generative import Mixture
+from boxwood.learning.generative import ENCODED, Mixture
 from boxwood.learning.names import Names
 from boxwood.model.model import BARRED
 
@@ -26,8 +26,12 @@ PARENT_OWN = 0.5
 SIZE_FLOOR, MANY_LEAVES = 0.08, 30
 SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.3)
 """See `_log_prior`."""
-LEAST_SUPPORT, SYNONYMS = 0.02, 0.12
-"""See `_unsupported`."""
+LEAST_SUPPORT = 0.02
+"""A leaf is doubted if its texts bear it out less than this share as well as a usual leaf's do."""
+SYNONYM_COSINES, SYNONYM_RATE = (0.35, 0.5), 0.12
+"""With an encoder, up to this share of a leaf's texts count as using its name, as the cosine between the name and
+its nearest texts rises over this range. An encoder puts some texts nearest to any name, even an absent subject's."""
+MANY_TEXTS = 3000
 
 
 def self_train(
@@ -55,7 +59,7 @@ def self_train(
     coefficients[-1] -= LAST_RESORT * (doubted | ~categories.is_leaf) + BARRED * ~live
     for remaining in range(rounds, 0, -1):
         if remaining == min(ROUNDS_WITH_TERMS, rounds):
-            weak = _unsupported(mixture, categories, coefficients, live) & ~vouched
+            weak = _unsupported(mixture, categories, names, coefficients, live) & ~vouched
             live, doubted = _present(categories, live & ~(weak & ~is_mentioned)), doubted | weak
             coefficients[-1] -= BARRED * ~live + LAST_RESORT * weak
         beliefs = mixture.beliefs(coefficients, offsets)
@@ -95,23 +99,19 @@ def _log_prior(sizes: Floats, leaves: Bools) -> Floats:
     return np.where(leaves, exponent * logs, np.minimum(exponent * logs, 0))
 
 
-def _unsupported(mixture: Mixture, categories: Categories, coefficients: Floats, live: Bools) -> Bools:
+def _unsupported(mixture: Mixture, categories: Categories, names: Names, coefficients: Floats, live: Bools) -> Bools:
     """The leaves whose texts seldom use the name, are few, and fit another leaf nearly as well.
 
-    Support is the product of those three signs, each against a usual leaf's. With an encoder, a share of
-    `SYNONYMS` of the texts count as using the name.
+    Support is the product of those three signs, each against a usual leaf's.
     """
-    leaves, terms = (
-        live & (categories.below[:-1] @ live == 1) & ~categories.is_catch_all,
-        mixture.inputs.terms,
-    )
+    terms = mixture.inputs.terms
+    leaves = live & (categories.below[:-1] @ live == 1) & ~categories.is_catch_all
     if leaves.sum() < 2:
         return np.zeros(len(live), bool)
 
     def winners(_: slice, scores: Floats) -> Floats:
         scores -= BARRED * ~leaves
-        second, first = np.partition(scores, -2, axis=1)[:, -2:].T
-        return np.stack([scores.argmax(axis=1), first - second])
+        return np.stack([scores.argmax(axis=1), lead(scores)])
 
     # Without the terms' weights, which would give each leaf the texts that use its name.
     unprompted = coefficients.copy()
@@ -121,9 +121,19 @@ def _unsupported(mixture: Mixture, categories: Categories, coefficients: Floats,
     naming = (terms.sign() @ categories.words.T)[np.arange(len(best)), best]
     sizes = np.bincount(best, minlength=len(leaves)) + 1e-9
     rates, leads = (np.bincount(best, values, len(leaves)) / sizes for values in (naming, leads))
-    signs = np.array([rates + SYNONYMS * (mixture.tuning.mention == 0), leads, sizes])
+    signs = np.array([rates + _synonym_rates(mixture, names), leads, sizes])
     usual = np.quantile(signs[:, leaves], np.clip(4 / leaves.sum(), 0.5, 0.85), axis=1, keepdims=True)
     return leaves & ((signs / (usual + 1e-9)).prod(axis=0) < LEAST_SUPPORT) & (rates < 0.2)
+
+
+def _synonym_rates(mixture: Mixture, names: Names) -> Floats | float:
+    if mixture.tuning is not ENCODED:
+        return 0.0
+    cosines = mixture.inputs.vectors @ names.directions - mixture.mean @ names.directions
+    nearest = np.partition(cosines, -3, axis=0)[-3:].mean(axis=0)
+    # Among fewer texts, even a real subject's nearest are further.
+    nearest *= max(np.log(MANY_TEXTS) / np.log(len(cosines)), 1)
+    return np.interp(nearest, SYNONYM_COSINES, (0, SYNONYM_RATE))
 
 
 def _present(categories: Categories, live: Bools) -> Bools:
