@@ -9,7 +9,7 @@ from boxwood.josh.continuing import Continuation
 from boxwood.learning.categories import Categories
 from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.names import Names
-from boxwood.learning.self_training import self_train
+from boxwood.learning.self_training import calibrated, self_train
 from boxwood.learning.training_set import TrainingSet
 from boxwood.model import Labels, Scorer
 
@@ -48,7 +48,9 @@ def self_trained_scorer(
     if earlier:
         coefficients = earlier.enforced(data.inputs, coefficients, mixture.tuning.temperature, live)
     else:
-        coefficients = np.ascontiguousarray(coefficients[:, live])
+        coefficients = calibrated(
+            mixture, np.ascontiguousarray(coefficients[:, live]), categories.is_leaf[live]
+        )
     return Scorer(
         data.space,
         categories.ids[live],

@@ -44,6 +44,8 @@ class Tuning:
     """A term's weights are scaled by this power of its highest, so that many vague terms do not outvote a few clear."""
     temperature: float
     """The kinds of evidence overlap, so scores are divided by this for their softmax to be near the accuracy."""
+    usual_spread: float
+    """Misread names make the topics' log sizes vary by more than this. The temperature then rises in proportion."""
 
 
 ENCODED = Tuning(
@@ -57,6 +59,7 @@ ENCODED = Tuning(
     terms=2.4,
     telling=0,
     temperature=5,
+    usual_spread=0.42,
 )
 UNENCODED = Tuning(
     company=0.6,
@@ -69,6 +72,7 @@ UNENCODED = Tuning(
     terms=1.7,
     telling=0.85,
     temperature=2.4,
+    usual_spread=0.25,
 )
 
 

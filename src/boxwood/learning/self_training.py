@@ -23,9 +23,10 @@ TIE = 0.35
 """The share of a parent, a catch-all or a doubted leaf that is fitted to the texts that use its name."""
 PARENT_OWN = 0.5
 """The share of a parent that is fitted to the texts that stop at it, and not to its whole branch."""
-SIZE_FLOOR, MANY_LEAVES = 0.08, 30
-SPREADS, PRIOR_EXPONENTS = (0.2, 0.47, 0.85), (-2.5, 0, 1.3)
-"""See `_log_prior`."""
+SIZE_FLOOR = 0.08
+"""The share of the mean size that each size gains before its log is taken."""
+SPREADS, PRIOR_EXPONENTS, MANY_LEAVES = (0.2, 0.47, 0.85), (-3.5, 0, 1.3), 30
+"""The exponent of the sizes in the prior, at these standard deviations of their logs among so many leaves."""
 LEAST_SUPPORT = 0.02
 """A leaf is doubted if its texts bear it out less than this share as well as a usual leaf's do."""
 SYNONYM_COSINES, SYNONYM_RATE = (0.35, 0.5), 0.12
@@ -69,9 +70,8 @@ def self_train(
         coefficients = mixture.fitted(beliefs, shares, with_terms=remaining <= ROUNDS_WITH_TERMS) + named
         # A parent that has lost all its children is an ordinary topic.
         last_resort = doubted | (below @ live > 1)
-        coefficients[-1] += (
-            _log_prior(sizes, live & ~last_resort) - LAST_RESORT * last_resort - BARRED * ~live
-        )
+        coefficients[-1] += _log_prior(sizes, live & ~last_resort)
+        coefficients[-1] -= LAST_RESORT * last_resort + BARRED * ~live
     return coefficients / np.float32(tuning.temperature), live
 
 
@@ -93,13 +93,28 @@ def _log_prior(sizes: Floats, leaves: Bools) -> Floats:
     """
     if not leaves.any():
         return np.zeros(len(sizes))
-    logs = np.log(sizes + SIZE_FLOOR * sizes[leaves].mean() + 1e-9)
+    logs = _log_sizes(sizes, leaves)
     spread = logs[leaves].std() / min(np.log1p(leaves.sum()) / np.log(MANY_LEAVES), 1)
     exponent, logs = np.interp(spread, SPREADS, PRIOR_EXPONENTS), logs - logs[leaves].mean()
     return np.where(leaves, exponent * logs, np.minimum(exponent * logs, 0))
 
 
-def _unsupported(mixture: Mixture, categories: Categories, names: Names, coefficients: Floats, live: Bools) -> Bools:
+def _log_sizes(sizes: Floats, leaves: Bools) -> Floats:
+    return np.log(sizes + SIZE_FLOOR * sizes[leaves].mean() + 1e-9)
+
+
+def calibrated(mixture: Mixture, coefficients: Floats, leaves: Bools) -> Floats:
+    """The coefficients with the same choices, but less confidence the more unequal the `leaves` come out."""
+    if not leaves.any():
+        return coefficients
+    tuning = mixture.tuning
+    sizes = mixture.beliefs(coefficients * tuning.temperature).sum(axis=0)
+    return coefficients / np.float32(max(_log_sizes(sizes, leaves)[leaves].std() / tuning.usual_spread, 1))
+
+
+def _unsupported(
+    mixture: Mixture, categories: Categories, names: Names, coefficients: Floats, live: Bools
+) -> Bools:
     """The leaves whose texts seldom use the name, are few, and fit another leaf nearly as well.
 
     Support is the product of those three signs, each against a usual leaf's.

@@ -18,11 +18,11 @@ from boxwood.model.model import BARRED, Model
 from boxwood.model.passages import SHORT, Passages
 
 POOLED_NAMES = (0.55, 0.3, 0.45)
-WEIGHTS = np.array([2.5, 0.2, 0.4, *POOLED_NAMES, 0, 0], np.float32)
+WEIGHTS = np.array([2.5, 0.2, 0.9, *POOLED_NAMES, 0, 0], np.float32)
 """Those of `Evidence.kinds`, before any label."""
 COMPETITION, NO_RIVAL = 0.45, 0.05
 """A topic's log odds lose `COMPETITION · log(NO_RIVAL + the sum of the other topics' probabilities)`."""
-NAMED_THRESHOLD = -1.2
+NAMED_THRESHOLD = -1.4
 """F1 is highest at a probability of half the F1 (Lipton et al., 2014), which from names alone is low."""
 SURE = 0.995
 """A named topic is a subject if it has this probability in the whole text or in a passage. So it is if a long text
