@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boxwood.corpus import read_table
 from boxwood.errors import BoxwoodError
 from boxwood.model import Labels
 from boxwood.model.examples import Examples
@@ -84,3 +85,13 @@ def test_a_file_overrules_a_column_but_a_language_model_never_a_person(model, co
         {"a": (3,), "b": (2,), "c": (3,), "d": (7,)},
         {"c"},
     )
+
+
+@pytest.mark.parametrize("kind", ["--review", "--audit"])
+def test_a_text_too_long_for_excel_can_still_be_labelled_there(boxwood, kind):
+    pl.DataFrame({"text": ["kitten " * 6000]}).write_csv("long.csv")
+    assert boxwood("classify", "long.csv", kind, "1", "-o", "sheet.xlsx")[0] == 0
+    sheet = read_table("sheet.xlsx")
+    assert sheet["text"][0].endswith("[cut short]")
+    sheet.with_columns(correct_path=pl.lit("dogs")).write_csv("filled.csv")
+    assert "pets/dogs" in boxwood("classify", "long.csv", "--examples", "filled.csv")[1]

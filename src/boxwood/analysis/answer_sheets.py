@@ -5,6 +5,8 @@ from contextlib import suppress
 import polars as pl
 
 from boxwood.corpus import read_table, write_table
+from boxwood.corpus.writers import table_kind
+from boxwood.corpus.xlsx import MAX_CELL
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import Model
@@ -26,8 +28,17 @@ def write_for_labelling(rows: pl.DataFrame, output: Location, model: Model) -> s
             f"{output} has {lost:,} filled-in rows, which would be lost. Choose another name, or delete it."
         )
     column = _ours(rows, ANSWER).name
+    if table_kind(output) == ".xlsx":
+        rows = rows.with_columns(_fitting_a_cell(pl.col(pl.String)))
     write_table([rows], output, {column: choices(model.taxonomy)})
     return column
+
+
+def _fitting_a_cell(texts: pl.Expr) -> pl.Expr:
+    """The texts are only there to be read, and are known by their keys, so a very long one can be cut."""
+    ending = " [cut short]"
+    cut = texts.str.head(MAX_CELL - len(ending)) + ending
+    return pl.when(texts.str.len_chars() > MAX_CELL).then(cut).otherwise(texts)
 
 
 def _unlearned(location: Location, model: Model) -> int:
