@@ -20,10 +20,10 @@ class BoxwoodError(ValueError):
     """
 
 
-def did_you_mean(wanted: str, known: Iterable[str]) -> str:
+def did_you_mean(wanted: str, known: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence to append that lists the near matches, or nothing where there are none."""
     by_folded = {name.casefold(): name for name in known}
-    near = difflib.get_close_matches(wanted.casefold(), by_folded, n=3)
+    near = difflib.get_close_matches(wanted.casefold(), by_folded, n=3, cutoff=likeness)
     return f" Did you mean {' or '.join(repr(by_folded[name]) for name in near)}?" if near else ""
 
 

@@ -50,6 +50,12 @@ def test_from_names_with_the_encoder(rows, mine, default_encoder):
     assert with_it > max(0.71, without + 0.05)
 
 
+def test_the_encoder_gives_no_texts_to_an_absent_subject(rows, default_encoder):
+    few = rows.with_columns(pl.col("text").str.head(160)).head(1000)
+    tree = [*dict.fromkeys(few["label"]), "dentistry"]
+    assert boxwood.JoSH(tree, encoder=default_encoder.name).fit(few["text"]).taxonomy_["dentistry"].size == 0
+
+
 def test_more_labels_are_better_and_never_behind_a_plain_classifier(rows, taught):
     test = rows[1000:]
     scores = [right(taught(n), test).mean() for n in (0, 30, 200, 1000)]

@@ -55,7 +55,7 @@ def mine(
         tree, edits, inherited = _tree(corpus, tree, examples, start), None, Labels()
         sample = corpus.sample(settings.sample_size, settings.seed)
         if settings.as_published:
-            _check_names_alone(encoder not in (None, AUTO, NONE) or None, start, examples, sample.embeddings)
+            _check_names_alone(encoder, start, examples, sample.embeddings)
             encoder = None
         if start:
             edits = Edits.between(start.taxonomy, tree)
@@ -78,9 +78,8 @@ def mine(
         size = settings.dimensions_for(len(documents), int(categories.is_leaf.sum()))
         words = starting_words(weighted, vocabulary.terms, size, settings, rng)
         embedding = train(documents, categories, words, placed(weighted, words), settings, rng)
-        data = training_set(
-            sample, counts, Space(idf, projection(weighted, embedding.words)), pretrained, len(tree.leaves)
-        )
+        own = Space(idf, projection(weighted, embedding.words))
+        data = training_set(sample, counts, own, pretrained, len(tree.leaves))
         seen, earlier = sample.head(len(data.features)), None
         if start and edits:
             earlier = Continuation.of(_untaught(start, labelled), seen, data.rows, categories, edits)
@@ -113,8 +112,8 @@ def mine(
     return model
 
 
-def _check_names_alone(*further: object) -> None:
-    if any(given is not None for given in further):
+def _check_names_alone(encoder: str | None, *further: object) -> None:
+    if encoder not in (None, AUTO, NONE) or any(given is not None for given in further):
         raise BoxwoodError(
             "The paper's recipe learns from the names alone. Leave it out, to use embeddings, examples "
             "or an earlier model."

@@ -11,15 +11,20 @@ from boxwood.text import Tokenizer
 
 LISTED = 10
 """So many get a warning each. The rest share one."""
+MISSPELT = 0.8
+"""A seed is taken for a slip if a term is this much like it."""
 
 
 def warn_of_unknown_seeds(tree: Iterable[Topic], tokenizer: Tokenizer) -> None:
     unknown = [(topic, seed) for topic in tree for seed in topic.seeds if not tokenizer.lookup(seed)]
-    for topic, seed in unknown[:LISTED]:
-        near = did_you_mean(seed, tokenizer.vocabulary.terms)
-        log.warning(f"No text has the seed {seed!r} of {topic.path!r}, so it is no keyword.{near}")
-    if unknown[LISTED:]:
-        log.warning(f"Nor has any text these seeds: {', '.join(repr(seed) for _, seed in unknown[LISTED:])}.")
+    unused = []
+    for place, (topic, seed) in enumerate(unknown):
+        if place < LISTED and (near := did_you_mean(seed, tokenizer.vocabulary.terms, MISSPELT)):
+            log.warning(f"No text has the seed {seed!r} of {topic.path!r}.{near}")
+        else:
+            unused.append(repr(seed))
+    if unused:
+        log.warning(f"These seeds are too rare in the texts to be keywords: {', '.join(unused)}.")
 
 
 def warn_of_empty_leaves(tree: Taxonomy, tokenizer: Tokenizer) -> None:

@@ -121,10 +121,8 @@ def reader(space: Space, encoder: Encoder | None) -> Callable[[pl.Series], Float
 def _extended(features: Features, own: Space, encoder: Encoder, count: int) -> TrainingSet:
     """The projection gains dimensions that predict the embeddings, by kernel ridge regression on a few texts."""
     few = features[np.flatnonzero(features.known)[:count]]
-    embeddings, terms = (
-        encoder.embed(as_strings(pl.Series(few.texts)).str.head(LONG_CHARACTERS)),
-        tf_idf(few.counts, own.idf),
-    )
+    embeddings = encoder.embed(as_strings(pl.Series(few.texts)).str.head(LONG_CHARACTERS))
+    terms = tf_idf(few.counts, own.idf)
     centre = embeddings.mean(axis=0)
     axes = np.linalg.svd(embeddings - centre, full_matrices=False)[2][:LONG_DIMENSIONS].T
 

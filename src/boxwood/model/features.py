@@ -42,13 +42,9 @@ class Features:
         return int(self.counts.shape[0])
 
     def __getitem__(self, rows: Rows) -> Features:
-        some = Features(
-            self.counts[rows],
-            None if self.embeddings is None else self.embeddings[rows],
-            None
-            if self.texts is None
-            else self.texts[rows if isinstance(rows, slice) else np.arange(len(self))[rows]],
-        )
+        places = rows if isinstance(rows, slice) else np.arange(len(self))[rows]
+        embeddings = None if self.embeddings is None else self.embeddings[rows]
+        some = Features(self.counts[rows], embeddings, None if self.texts is None else self.texts[places])
         if isinstance(rows, slice) and "keys" in vars(self):
             vars(some)["keys"] = self.keys[rows]
         return some

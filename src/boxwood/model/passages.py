@@ -29,18 +29,12 @@ class Passages:
     def of(cls, tokenizer: Tokenizer, features: Features) -> Passages:
         texts = as_strings(pl.Series(features.texts)).cast(pl.String).fill_null("")
         # Clauses and breaks take turns.
-        marked = (
-            texts.str.replace_all("\0", " ", literal=True).str.replace_all(BREAK, "\0${0}\0").str.split("\0")
-        )
-        sizes, pieces = texts.str.len_chars().to_numpy().astype(int), marked.list.len().to_numpy().astype(int)
-        rows, lengths = (
-            np.repeat(np.arange(len(texts)), pieces),
-            marked.explode().str.len_chars().to_numpy().astype(int),
-        )
-        ends, places = (
-            lengths.cumsum() - (sizes.cumsum() - sizes)[rows],
-            np.arange(len(rows)) - (pieces.cumsum() - pieces)[rows],
-        )
+        marked = texts.str.replace_all("\0", " ", literal=True).str.replace_all(BREAK, "\0${0}\0")
+        split = marked.str.split("\0")
+        sizes, pieces = _integers(texts.str.len_chars()), _integers(split.list.len())
+        rows, lengths = np.repeat(np.arange(len(texts)), pieces), _integers(split.explode().str.len_chars())
+        ends = lengths.cumsum() - (sizes.cumsum() - sizes)[rows]
+        places = np.arange(len(rows)) - (pieces.cumsum() - pieces)[rows]
         clauses = (places % 2 == 0) & ((lengths > 0) | (places == 0))
         rows, starts, ends = rows[clauses], (ends - lengths)[clauses], ends[clauses]
         parts = starts // np.where(sizes > SHORT, 10 * np.sqrt(sizes), 1)[rows]
@@ -58,3 +52,7 @@ class Passages:
     def best(self, values: np.ndarray) -> np.ndarray:
         """For each text, the highest values of its passages."""
         return maxima(values, np.bincount(self.rows))
+
+
+def _integers(column: pl.Series) -> Ints:
+    return column.to_numpy().astype(int)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats, Ints
+from boxwood.arrays import Bools, Floats, Ints, lead
 from boxwood.model.features import Features, Inputs, Space
 from boxwood.model.fingerprints import text_hashes
 from boxwood.parallel import each
@@ -19,8 +19,7 @@ BLOCK = 2048
 
 def leads_of(scores: Floats, terms: csr_array) -> Floats:
     """By how much each document's best output beats the next. 0 for one without terms."""
-    second, first = np.partition(np.pad(scores, ((0, 0), (1, 0)), constant_values=-1e9), -2, axis=1)[:, -2:].T
-    return (first - second) * (np.diff(terms.indptr) > 0)
+    return lead(np.pad(scores, ((0, 0), (1, 0)), constant_values=-1e9)) * (np.diff(terms.indptr) > 0)
 
 
 @dataclass(frozen=True)
@@ -80,9 +79,8 @@ class Scorer:
 
     def close_calls(self, estimated: Features) -> Bools:
         """Which texts to encode."""
-        close = leads_of(self.scores(estimated), estimated.counts) < (
-            np.inf if self.margin is None else self.margin
-        )
+        margin = np.inf if self.margin is None else self.margin
+        close = leads_of(self.scores(estimated), estimated.counts) < margin
         if self.misleading is None or estimated.texts is None:
             return close
         return close | np.isin(text_hashes(estimated.texts), self.misleading)

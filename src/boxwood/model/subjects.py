@@ -28,11 +28,14 @@ def subjects_of(model: Model, features: Features) -> Subjects:
     parts = each(lambda rows: _decided(model, features[rows]), len(features), 4096)
     parts = parts or [(np.zeros((0, 1), int), np.zeros((0, 1, 2), int), np.zeros((0, len(model.taxonomy))))]
     most = max(ids.shape[1] for ids, _, _ in parts)
-    ids, spans = (
-        np.concatenate([np.pad(p[i], [(0, 0), (0, most - p[i].shape[1]), *[(0, 0)] * i]) for p in parts])
-        for i in (0, 1)
-    )
+    ids = np.concatenate([_padded(ids, most) for ids, _, _ in parts])
+    spans = np.concatenate([_padded(spans, most) for _, spans, _ in parts])
     return Subjects(ids, spans, np.concatenate([part[2] for part in parts]), features)
+
+
+def _padded(array: Ints, subjects: int) -> Ints:
+    """With zeros up to so many subjects, along the second axis."""
+    return np.pad(array, [(0, 0), (0, subjects - array.shape[1]), (0, 0)][: array.ndim])
 
 
 def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
@@ -44,11 +47,11 @@ def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
         odds[row] = leads[row] = -BARRED
         odds[row, taken] = leads[row, taken] = BARRED - np.arange(len(taken))
     chosen = _distinct(model, (leads > 0) & (targets != UNFILED), odds)
-    outputs = np.argsort(np.where(chosen, -odds, np.inf), axis=1, kind="stable")[
-        :, : chosen.sum(axis=1).max(initial=1)
-    ]
+    ranked = np.argsort(np.where(chosen, -odds, np.inf), axis=1, kind="stable")
+    outputs = ranked[:, : chosen.sum(axis=1).max(initial=1)]
     ids = np.where(np.take_along_axis(chosen, outputs, axis=1), targets[outputs], UNFILED)
 
+    # Each subject's passage is the first that fits it best.
     cells = np.arange(len(passages.rows))[:, None], outputs[passages.rows]
     fit = evidence.in_passages[cells] + model.keywords.seeds(passages.counts)[cells]
     is_best = fit == passages.best(fit)[passages.rows]
@@ -60,15 +63,11 @@ def _decided(model: Model, features: Features) -> tuple[Ints, Ints, Floats]:
 
 def _distinct(model: Model, chosen: Bools, odds: Floats) -> Bools:
     """Without a topic's second output, or a parent beside a topic below it."""
-    targets, tree = model.scorer.targets, model.taxonomy
-    row = {id: position for position, id in enumerate(tree.ids)}
-    within, kept = model.membership.toarray().astype(bool), chosen.copy()
-    for output, id in enumerate(targets.tolist()):
-        if id != UNFILED and len(
-            others := np.flatnonzero(within[row[id]] & (np.arange(len(targets)) != output))
-        ):
-            ahead = (odds[:, others] > odds[:, [output]]) | (odds[:, others] == odds[:, [output]]) & (
-                others < output
-            )
-            kept[:, output] &= ~(chosen[:, others] & (ahead | (targets[others] != id))).any(axis=1)
+    targets, within, kept = model.scorer.targets, model.membership.toarray().astype(bool), chosen.copy()
+    for output in np.flatnonzero(targets != UNFILED):
+        others = np.setdiff1d(np.flatnonzero(within[model.taxonomy.positions[targets[output]]]), output)
+        theirs, own = odds[:, others], odds[:, [output]]
+        is_ahead = (theirs > own) | ((theirs == own) & (others < output))
+        is_below = targets[others] != targets[output]
+        kept[:, output] &= ~(chosen[:, others] & (is_ahead | is_below)).any(axis=1)
     return kept
