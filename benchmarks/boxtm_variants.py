@@ -7,6 +7,7 @@ from scipy.spatial.distance import squareform
 from boxwood.arrays import unit
 from boxwood.boxtm.hierarchy import Hierarchy
 from boxwood.boxtm.levels import affinity_propagation
+from boxwood.numeric.clustering import cluster
 
 
 def dot_product(left: np.ndarray, right: np.ndarray):
@@ -46,12 +47,15 @@ def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
     return hierarchy
 
 
+def clustered_without_em(mixture, *arguments) -> np.ndarray:
+    return cluster(mixture.inputs.vectors, *arguments).labels
+
+
 ADDITIONS = {
     "**whole model**": ({}, {}),
     "Ward's parents": ({}, {"boxtm.warm.group_levels": grouped_by_ward}),
-    "one run of k-means, and no consensus": ({}, {"numeric.clustering.RUNS": 1}),
-    "no merging of clusters": ({}, {"boxtm.leaves.MERGED": 0}),
-    "no EM": ({}, {"boxtm.leaves.ROUNDS": 0}),
+    "no merging of clusters": ({}, {"boxtm.discover.SPARE": 0}),
+    "no EM": ({}, {"boxtm.leaves._clustered": clustered_without_em}),
     "parents' terms a plain mean": ({}, {"model.terms.BREADTH": 1}),
     "no co-occurrence in ranking terms": ({}, {"model.terms.COHERENCE": 0, "model.terms.KINSHIP": 0}),
     "no penalty on reusing a term": ({}, {"model.terms.REUSE": 0}),

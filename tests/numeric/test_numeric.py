@@ -42,3 +42,12 @@ def test_clusters_are_numbered_without_gaps_even_if_vectors_repeat(size, count, 
     vectors = rng.standard_normal((distinct, 4), dtype=np.float32)[rng.integers(distinct, size=size)]
     sizes = np.bincount(cluster(vectors, count, rng).labels)
     assert sizes.sum() == size and len(sizes) <= count and sizes.all()
+
+
+def test_small_islands_join_their_like_and_leave_large_groups_apart():
+    rng = np.random.default_rng(0)
+    groups = np.repeat([0, 1, 2, 0, 1, 2], [300, 300, 300, 35, 35, 35])
+    vectors = 3 * np.eye(12)[groups] + 0.4 * rng.standard_normal((len(groups), 12))
+    vectors[900:] = 3 * np.eye(12)[groups[900:]] + 2 * np.eye(12)[3 + groups[900:]]
+    labels = cluster(vectors.astype(np.float32), 3, rng, spare=1).labels
+    assert len(set(labels)) == len(set(zip(labels, groups, strict=True))) == 3

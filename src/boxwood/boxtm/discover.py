@@ -8,7 +8,7 @@ from boxwood import parallel
 from boxwood.arrays import top
 from boxwood.boxtm.assembly import assemble
 from boxwood.boxtm.grouping import Profiles
-from boxwood.boxtm.leaves import LARGE, find_leaves, gathered, leaf_scorer, repeated_texts, with_margin
+from boxwood.boxtm.leaves import find_leaves, gathered, leaf_scorer, repeated_texts, with_margin
 from boxwood.boxtm.nuisance import Nuisance
 from boxwood.boxtm.paper import train_as_published
 from boxwood.boxtm.settings import Settings
@@ -27,6 +27,9 @@ from boxwood.model.terms import TERMS, with_ranked_terms, with_terms
 from boxwood.numeric.lsa import lsa
 from boxwood.progress import log
 from boxwood.text import TextSettings, learn_tokenizer
+
+LARGE, SPARE = 150, 0.18
+"""Clustering cuts a large subject in pieces. So where leaves would average so many texts, this share may be merged."""
 
 
 def discover(corpus: Corpus, settings: Settings, text: TextSettings, encoder: str | None = AUTO) -> Model:
@@ -76,9 +79,8 @@ def _by_default(
     if settings.leaves_asked:
         alone = alone[: count // 2]
         count -= len(alone)
-    labels = find_leaves(
-        inputs, space, count, alone, not settings.levels and len(inputs) >= LARGE * count, rng
-    )
+    spare = round(SPARE * count) if not settings.levels and len(inputs) >= LARGE * count else 0
+    labels = find_leaves(inputs, space, count, alone, rng, spare)
     if not settings.levels:
         labels = gathered(labels, inputs, data, tokenizer)
     scorer = leaf_scorer(inputs, space, labels)

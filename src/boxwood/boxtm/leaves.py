@@ -14,12 +14,10 @@ from boxwood.numeric.clustering import cluster
 from boxwood.numeric.sparse import one_hot, transposed_product
 from boxwood.text import Tokenizer
 
-ROUNDS = 2
-ENCODED, UNENCODED = (44, 1.5), (11, 3)
+ENCODED, UNENCODED = (44, 1.2), (11, 3)
 """What the learner's spherical Gaussians and its naive Bayes count, with embeddings and without."""
-LARGE, MERGED, SIZE_EXPONENT = 150, 0.18, 0.7
-"""k-means cuts a large topic in pieces. So where clusters hold so many documents on average, this share of them are
-merged: those with the most links between them, over this power of each one's size."""
+PRIOR_FLOOR = 0.1
+"""This share of the mean size is added to each, so that the leaf of one repeated text can keep it."""
 REPEATED, FEWEST_COPIES = 0.3, 20
 """A text has a leaf of its own if its copies would fill this share of a mean leaf, and are at least so many."""
 REMARKS = {
@@ -41,6 +39,13 @@ def _mixture(inputs: Inputs, space: Space) -> Mixture:
     return Mixture(inputs, replace(tuning_for(space), vectors=vectors, terms=terms, shrinkage=1, telling=0))
 
 
+def _fitted(mixture: Mixture, beliefs: csr_array) -> Floats:
+    """The M-step, with each leaf's size as its prior."""
+    coefficients, sizes = mixture.fitted(beliefs), beliefs.sum(axis=0)
+    coefficients[-1] += np.log(sizes / sizes.mean() + PRIOR_FLOOR)
+    return coefficients
+
+
 def repeated_texts(copies: Ints, leaves: int) -> Ints:
     """The texts that would take over any leaf that they shared, commonest first."""
     found = np.flatnonzero(copies >= max(FEWEST_COPIES, REPEATED * copies.sum() / leaves))
@@ -48,35 +53,26 @@ def repeated_texts(copies: Ints, leaves: int) -> Ints:
 
 
 def find_leaves(
-    inputs: Inputs, space: Space, count: int, alone: Ints, merge: bool, rng: np.random.Generator
+    inputs: Inputs, space: Space, count: int, alone: Ints, rng: np.random.Generator, spare: int = 0
 ) -> Ints:
     """Each document's leaf: one of at most `count`, or one of its own for the documents `alone`."""
     labels, rest = np.zeros(len(inputs), int), np.setdiff1d(np.arange(len(inputs)), alone)
     if len(rest) > 1 and count > 1:
-        labels[rest] = _clustered(_mixture(inputs[rest], space), count, merge, rng)
+        labels[rest] = _clustered(_mixture(inputs[rest], space), count, rng, spare)
     labels[alone] = count + np.arange(len(alone))
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _clustered(mixture: Mixture, count: int, merge: bool, rng: np.random.Generator) -> Ints:
-    """In the E-step a document takes its neighbours' beliefs, as its own terms would only confirm where it is."""
-    clustering = cluster(mixture.inputs.vectors, count, rng)
-    labels = clustering.labels
-    for _ in range(labels.max() + 1 - round((1 - MERGED * merge) * count)):
-        labels = _merged(labels, clustering.walk)
-    beliefs = one_hot(labels, labels.max() + 1)
-    for _ in range(ROUNDS):
-        agreed = (clustering.walk @ mixture.beliefs(mixture.fitted(beliefs))).power(2)
-        beliefs = csr_array(diags_array(1 / agreed.sum(axis=1)) @ agreed, dtype=np.float32)
-    return (mixture.inputs @ mixture.fitted(beliefs)).argmax(axis=1)
+def _clustered(mixture: Mixture, count: int, rng: np.random.Generator, spare: int) -> Ints:
+    """Clusters, and a round of EM.
 
-
-def _merged(labels: Ints, walk: csr_array) -> Ints:
-    """The labels with the two most closely linked clusters as one."""
-    members = one_hot(labels, labels.max() + 1)
-    links, scale = (members.T @ (walk @ members)).toarray(), np.bincount(labels) ** -SIZE_EXPONENT
-    kept, gone = divmod(np.triu((links + links.T) * np.outer(scale, scale), 1).argmax(), len(links))
-    return np.unique(np.where(labels == gone, kept, labels), return_inverse=True)[1]
+    In its E-step a document takes its neighbours' beliefs, as its own terms would only confirm where it is.
+    """
+    clustering = cluster(mixture.inputs.vectors, count, rng, spare)
+    beliefs = mixture.beliefs(_fitted(mixture, one_hot(clustering.labels, clustering.labels.max() + 1)))
+    agreed = (beliefs + clustering.links @ beliefs).power(2)
+    beliefs = csr_array(diags_array(1 / agreed.sum(axis=1)) @ agreed, dtype=np.float32)
+    return (mixture.inputs @ _fitted(mixture, beliefs)).argmax(axis=1)
 
 
 def gathered(labels: Ints, inputs: Inputs, data: TrainingSet, tokenizer: Tokenizer) -> Ints:
@@ -98,7 +94,7 @@ def gathered(labels: Ints, inputs: Inputs, data: TrainingSet, tokenizer: Tokeniz
 def leaf_scorer(inputs: Inputs, space: Space, labels: Ints) -> Scorer:
     """The classifier for these leaves. Its targets are their numbers."""
     mixture, leaves = _mixture(inputs, space), np.arange(labels.max() + 1)
-    coefficients: Floats = mixture.fitted(one_hot(labels, len(leaves)))
+    coefficients = _fitted(mixture, one_hot(labels, len(leaves)))
     return Scorer(space, leaves, coefficients / np.float32(mixture.tuning.temperature))
 
 

@@ -38,10 +38,11 @@ def neighbours(vectors: Floats, count: int, rng: np.random.Generator) -> Ints:
 
 
 def graph(nearest: Ints) -> csr_array:
-    """The symmetric graph of neighbours, in which a mutual pair weighs double."""
+    """The symmetric graph of neighbours, in which the neighbour of rank `r` adds `1 / √r` to a link."""
     n, count = nearest.shape
     starts = np.arange(n + 1, dtype=np.int32) * count
-    directed = csr_array((np.ones(n * count, np.float32), nearest.ravel(), starts), shape=(n, n))
+    weights = np.tile(np.arange(1, count + 1, dtype=np.float32) ** -0.5, n)
+    directed = csr_array((weights, nearest.ravel(), starts), shape=(n, n))
     return (directed + directed.T).tocsr()
 
 

@@ -128,9 +128,9 @@ def split(model: Model, texts: Texts, topic: Key, into: int | None = None, seed:
             "Give a larger corpus, or ask for fewer with --into."
         )
     vectors = replace(filed, sampled=filed.features[inside]).mixture.inputs.vectors
-    labels = cluster(vectors - vectors.mean(axis=0), into, filed.rng).labels
-    if not labels.any():
+    if np.allclose(vectors, vectors[0], atol=1e-4):
         raise BoxwoodError(f"The texts of {parent.path!r} are too much alike to split.")
+    labels = cluster(vectors, into, filed.rng).labels
     groups = np.zeros((len(inside), labels.max() + 1), bool)
     groups[inside] = labels[:, None] == np.argsort(-np.bincount(labels), kind="stable")
     ids = range(tree.next_id, tree.next_id + groups.shape[1])
