@@ -114,6 +114,22 @@ def test_a_taught_text_keeps_its_label_and_only_a_persons_is_certain(model, corp
     assert found["confidence"][0] == 1 and found["confidence"][1] < 0.5
 
 
+@pytest.mark.parametrize("multi", [False, True])
+def test_the_model_chooses_the_subtopic_where_a_label_leaves_it_open(model, corpus, multi):
+    texts = corpus(["apple kitten", "apple puppy", "kitten puppy apple"], mine=["pets", None, None])
+    keys = text_keys(texts.rows(texts.partitions[0])["text"])
+
+    def paths(labels, horizon=8, **options):
+        taught = Labels(dict(zip(keys, labels, strict=True)), horizons=dict.fromkeys(keys, horizon))
+        return labelled(replace(model, labels=taught), texts, multi=multi, **options)["path"].to_list()[:2]
+
+    assert paths([(1,), (1,), (1,)]) == ["pets/cats", "pets/dogs"]
+    assert paths([(1,), (1,), (3,)]) == ["pets", "pets"]
+    assert paths([(1,), (1,), (3,)], horizon=2) == ["pets/cats", "pets/dogs"]
+    assert paths([(1,)] * 3, examples=Examples.find("mine", texts, model.taxonomy)) == ["pets", "pets/dogs"]
+    assert multi or paths([(1,)] * 3, min_confidence=1) == ["pets", "pets"]
+
+
 def test_a_review_of_several_topics_has_the_same_columns_and_offers_the_topics(boxwood):
     Path("a.csv").write_text("text\nkitten purr tabby. apple mango carrot\npuppy bark\nsoup cage\n")
     assert boxwood("classify", "a.csv", "--review", "3", "-o", "one.csv")[0] == 0

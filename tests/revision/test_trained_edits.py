@@ -122,6 +122,11 @@ def test_labelled_texts_keep_their_labels(taught, texts, name):
         }
 
 
+def test_sizes_are_estimates_if_an_ignored_topic_leaves_a_text_another_label(taught):
+    assert all(topic.estimated for topic in revision.ignore(taught.model, ["cats"]).taxonomy)
+    assert not any(topic.estimated for topic in revision.ignore(taught.model, ["bread"]).taxonomy)
+
+
 @pytest.mark.parametrize("name", ["add", "grow"])
 def test_a_new_topic_is_a_subject_and_outlasts_the_next_fit(taught, name):
     grown, new = CHANGES[name](taught.model, taught), taught.model.taxonomy.next_id

@@ -34,6 +34,15 @@ def test_labels_follow_edits_and_outlast_undo(server):
     assert server.labels[either] == ["pets"]
 
 
+def test_labelled_texts_are_listed_in_the_parts_of_a_topic_that_is_split(server):
+    for key in server.keys("pets")[:10]:
+        server.answer(key, "pets")
+    server.edit("split", "pets", count=2)
+    sizes = {part.id: part.size for part in server.tree.children("pets")}
+    assert sum(sizes.values()) == 80
+    assert {id: server.call("texts", topic=id)["total"] for id in sizes} == sizes
+
+
 def test_a_label_never_passes_to_a_new_topic_that_has_its_id(server):
     server.edit("add", "", name="kittens", seeds=["kitten"])
     id = server.tree["kittens"].id

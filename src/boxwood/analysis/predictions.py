@@ -67,7 +67,7 @@ class Predictions:
     confidence: Floats
     """Rows × subjects: each topic's probability, to three places. It is 1 for a person's label."""
     labels: Ints
-    """Rows × labels: all that each row was given, padded with `UNFILED`."""
+    """Rows × labels: all that each row was given, or the subtopics chosen for it, padded with `UNFILED`."""
     labelled: Bools
     """Whether each row has a label, be it `(none)`."""
     by_user: Bools
@@ -104,7 +104,8 @@ class Predictor:
         if not 0 <= min_confidence <= 1:
             raise BoxwoodError(f"--min-confidence is from 0 to 1, such as 0.8; not {min_confidence:g}.")
         self.model, self.multi, self.min_confidence = model, multi, min_confidence
-        self.examples = (examples or Examples(model.taxonomy)).over(model.labels)
+        self.overriding = examples or Examples(model.taxonomy)
+        self.examples = self.overriding.over(model.labels)
         self.outline = Outline(model.taxonomy)
 
     def __call__(self, batch: Batch) -> Predictions:
@@ -121,17 +122,21 @@ class Predictor:
         given = self.examples.labels(batch, features.keys if self.model.labels else None)
         labels, labelled = padded(given["topics"]), given["topics"].is_not_null().to_numpy()
         by_user = labelled & ~given["by_model"].to_numpy()
-        if labelled.any():
-            kept = (labels if self.multi else one_label(labels, best))[labelled]
+        fixed = labelled
+        if coarse := self.model.coarse_labels:
+            # The model has chosen within the label. If it is too unsure of that, the label itself stands.
+            refined = np.fromiter(map(coarse.__contains__, features.keys), bool) & (ids == best).all(axis=1)
+            refined &= ~self.overriding.has_label(batch)
+            labels, fixed = _with_rows(labels, refined, ids[refined]), labelled & ~refined
+        if fixed.any():
+            kept = (labels if self.multi else one_label(labels, best))[fixed]
             seen = (
-                subjects.probabilities[labelled]
+                subjects.probabilities[fixed]
                 if subjects
-                else self.model.proportions(replace(features[labelled], texts=None))
+                else self.model.proportions(replace(features[fixed], texts=None))
             )
-            ids = _with_rows(ids, labelled, kept)
-            confidence = _with_rows(
-                confidence, labelled, np.maximum(self._of(kept, seen), by_user[labelled, None])
-            )
+            ids = _with_rows(ids, fixed, kept)
+            confidence = _with_rows(confidence, fixed, np.maximum(self._of(kept, seen), by_user[fixed, None]))
 
         order = np.argsort(ids == UNFILED, axis=1, kind="stable")
         ids, confidence = np.take_along_axis(ids, order, 1), np.take_along_axis(confidence, order, 1)

@@ -120,10 +120,28 @@ class Model:
         """
         tree = self.taxonomy
         allowed = np.equal.outer(np.arange(tree.next_id), self.scorer.targets)
-        above_labels = {parent.id for id in self.labels.ids for parent in tree.lineage(id)[:-1]}
-        is_exact = np.isin(tree.ids, [id for id in above_labels if allowed[id].any()])
+        is_exact = np.isin(tree.ids, [id for id in self._above_labels if allowed[id].any()])
         allowed[tree.ids] |= self.membership.toarray().astype(bool) & ~is_exact[:, None]
         return allowed
+
+    @cached_property
+    def coarse_labels(self) -> frozenset[str]:
+        """The keys of the texts whose label leaves the model to choose among a parent's subtopics.
+
+        It does if no text is labelled with any of those, or if the parent has gained one since, as by a split.
+        """
+        tree, horizons = self.taxonomy, self.labels.horizons
+        newest_child = {topic.parent: topic.id for topic in sorted(tree, key=lambda topic: topic.id)}
+        return frozenset(
+            key
+            for key, ids in self.labels.topics.items()
+            for id in newest_child.keys() & ids
+            if id not in self._above_labels or newest_child[id] >= horizons.get(key, tree.next_id)
+        )
+
+    @cached_property
+    def _above_labels(self) -> set[int]:
+        return {parent.id for id in self.labels.ids for parent in self.taxonomy.lineage(id)[:-1]}
 
     def given(self, features: Features) -> dict[int, Sequence[int]]:
         """The topic ids of each row that has a label: its text's own, or that of its kind of non-answer."""

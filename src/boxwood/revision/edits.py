@@ -95,7 +95,11 @@ def ignore(model: Model, topics: Iterable[Key]) -> Model:
     tree, gone = _without(model, topics)
     scorer = replace(model.scorer, targets=np.where(gone, UNFILED, model.scorer.targets))
     relabelled = _relabelled(model, {id: id if id in tree else UNFILED for id in model.taxonomy.ids})
-    return refreshed(model, replace(relabelled, taxonomy=tree, scorer=scorer))
+    after = replace(relabelled, taxonomy=tree, scorer=scorer)
+    # A text whose label also allows other topics moves to one of those.
+    reaching = set(np.flatnonzero(model.allowed[:, gone].any(axis=1)).tolist())
+    moves = any(ids and reaching & {*model.labels.topics[key]} for key, ids in after.labels.topics.items())
+    return refreshed(model, as_estimates(after, True) if moves else after)
 
 
 def _relabelled(model: Model, new_ids: Mapping[int, int]) -> Model:

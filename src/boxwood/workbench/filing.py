@@ -84,12 +84,16 @@ class Filing:
     def topics(self, labels: Labels, multi: bool) -> pl.DataFrame:
         """A row for each topic of each filed text, best first: its key, `topic` and `confidence`.
 
-        A text without a topic has one row, with `UNFILED`. A labelled text has its labels, learned or not.
+        A text without a topic has one row, with `UNFILED`. A labelled text has its labels, learned or not,
+        or the subtopics that the model has chosen within them.
         """
         if multi not in self._found:
             self._found[multi] = self._sample_topics(multi)
-        keys = pl.Series(KEY, list(labels.topics), pl.String)
-        ids = padded(pl.Series(list(map(list, labels.topics.values())), dtype=pl.List(pl.Int64)))
+        learned, filed = self.model.labels.topics, self._found[multi][KEY]
+        refined = set(filed.filter(filed.is_in(list(self.model.coarse_labels))))
+        fixed = {key: ids for key, ids in labels.topics.items() if key not in refined or ids != learned[key]}
+        keys = pl.Series(KEY, list(fixed), pl.String)
+        ids = padded(pl.Series(list(map(list, fixed.values())), dtype=pl.List(pl.Int64)))
         ids = ids if multi else ids[:, :1]
         blank = self.rows.index.filter("blank")[KEY].unique()
         return pl.concat(
