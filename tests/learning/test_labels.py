@@ -76,7 +76,7 @@ def test_labels_are_kept_by_hash_through_a_file_an_edit_and_mining_again(texts, 
 
 
 def test_a_non_answer_has_no_topic_unless_a_label_or_a_name_gives_it_one(texts, mined):
-    blanks = ["Nothing", "nothing at all.", "Did not answer", "Don't know"]
+    blanks = ["None", "nothing at all.", "Did not answer", "Don't know"]
     assert list(mined.predict(blanks)) == [""] * 4
     model = taught([*texts, "Nothing"], {"Nothing": "pets"}, TREE | {"don't know": []})
     assert list(model.predict(blanks)) == ["pets", "pets", "", "don't know"]

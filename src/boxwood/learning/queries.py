@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats, Ints, lead, unit
+from boxwood.arrays import Floats, Ints, lead, top, unit
 from boxwood.model import UNFILED, Features, Model
 from boxwood.model.fingerprints import text_hashes
 from boxwood.model.labels import non_answer_key
@@ -35,7 +35,7 @@ def merit(model: Model, features: Features, subjects: Subjects | None = None) ->
         weights = counts**-BALANCE / np.average(counts**-BALANCE, weights=counts)
         return (probabilities * (1 - probabilities)) @ weights + chance
     probabilities = model.probabilities(features)
-    plenty = BALANCE * np.log(counts + PSEUDO_COUNT)[probabilities.argmax(axis=1)]
+    plenty = BALANCE * np.log(counts + PSEUDO_COUNT)[top(probabilities, 2)].min(axis=1)
     return chance - lead(np.pad(probabilities, ((0, 0), (1, 0)))) - plenty
 
 

@@ -26,10 +26,10 @@ def text_keys(texts: pl.Series) -> pl.Series:
 
 
 def non_answer_key(text: str) -> str | None:
-    """One key for "Nothing" and "nothing at all", another for "Don't know". `None` for an answer or a blank."""
+    """One key for "None" and "nothing at all", another for "Don't know". `None` for an answer or a blank."""
     if is_answer(text) or not (letters := "".join(filter(str.isalpha, fold(text)))):
         return None
-    keyword = re.search("nothing|think|know|sure|comment|answer", letters)
+    keyword = re.search("nothing|think|know|sure|comment|answer", re.sub("^none", "nothing", letters))
     return str(text_keys(pl.Series([keyword[0] if keyword else letters]))[0])
 
 
