@@ -99,11 +99,13 @@ def test_a_seed_counts_however_long_the_text(texts):
 
 def test_the_queue_favours_topics_with_few_labels(texts, mined):
     trainer = Trainer.of(mined.model_, open_corpus(texts))
-    pets = mined.taxonomy_["pets"].id
-    trainer = trainer.with_model(
-        trainer.fit(Labels(dict.fromkeys(text_keys(pl.Series(texts[0:180:6])), (pets,))))
-    )
-    assert "pets" not in mined.predict(trainer.queue(10).texts)
+    animals = {
+        key: (mined.taxonomy_[name].id,)
+        for name, own in [("pets", texts[0:180:6]), ("farm", texts[1:180:6])]
+        for key in text_keys(pl.Series(own))
+    }
+    trainer = trainer.with_model(trainer.fit(Labels(animals)))
+    assert {"pets", "farm"}.isdisjoint(mined.predict(trainer.queue(10).texts))
 
 
 def test_propagation_gives_a_misfiled_text_its_neighbours_topic():
