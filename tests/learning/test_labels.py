@@ -75,6 +75,15 @@ def test_labels_are_kept_by_hash_through_a_file_an_edit_and_mining_again(texts, 
         assert model.predict(texts[:1])[0] == "baking"
 
 
+def test_a_discovered_parent_holds_the_texts_that_were_labelled_with_it(texts):
+    found = boxwood.BoxTM(leaves=6, depth=2).fit(texts)
+    leaf = next(leaf for leaf in found.taxonomy_.leaves if leaf.parent)
+    keys = text_keys(pl.Series(texts[:2]))
+    labels = Labels({keys[0]: (leaf.id,), keys[1]: (leaf.parent,)})
+    model = Trainer.of(found.model_, open_corpus(texts)).fit(labels)
+    assert leaf.parent in model.scorer.targets
+
+
 def test_a_non_answer_has_no_topic_unless_a_label_or_a_name_gives_it_one(texts, mined):
     blanks = ["None", "nothing at all.", "Did not answer", "Don't know"]
     assert list(mined.predict(blanks)) == [""] * 4

@@ -62,7 +62,7 @@ class Estimates:
     def with_margin(self, scorer: Scorer) -> Scorer:
         """The scorer with the least margin at which, by its own probabilities, it loses at most `TOLERANCE`."""
         exact, guessed, unseen = (
-            inputs @ scorer.coefficients for inputs in (self.exact, self.estimated, self.unseen)
+            inputs.scores(scorer.coefficients) for inputs in (self.exact, self.estimated, self.unseen)
         )
         probabilities, leads = softmax(exact[: len(unseen)]), leads_of(unseen, self.unseen.terms)
         losses = probabilities.max(axis=1) - probabilities[np.arange(len(unseen)), unseen.argmax(axis=1)]

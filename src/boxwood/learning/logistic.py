@@ -10,7 +10,6 @@ from boxwood.learning.lbfgs import STEPS, minimise
 from boxwood.model import Inputs
 from boxwood.parallel import each
 
-BLOCK = 1500
 FOLDS, MOST_HELD_OUT = 4, 2000
 NOISE = 0.02
 """The share of labels that a blend takes for slips, so that a few cannot flatten every score."""
@@ -91,7 +90,8 @@ def correction(
     scale = np.repeat(deviations, [len(used), inputs.vectors.shape[1], 1])[:, None]
     compact, scores = Inputs(inputs.terms[:, used], inputs.vectors), scores.astype(np.float32)
     columns = slice(None) if free is None else np.flatnonzero(free)
-    parts = each(lambda block: (compact[block], targets[block], scores[block]), len(inputs), BLOCK)
+    size = max(512, len(inputs) // 8 + 1)
+    parts = each(lambda block: (compact[block], targets[block], scores[block]), len(inputs), size)
 
     def objective(standard: Floats) -> tuple[float, Floats]:
         change = scale * standard

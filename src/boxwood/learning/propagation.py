@@ -35,7 +35,7 @@ class Propagation:
         share = NEIGHBOURS_SHARE * (1 - labelled / max(len(inputs), 1))
         if share <= 0 or not inputs.vectors.size or len(inputs) < NEIGHBOURS * coefficients.shape[1]:
             return coefficients
-        scores = (inputs @ coefficients).astype(np.float32)
+        scores = inputs.scores(coefficients.astype(np.float32))
         own = averaged = softmax(scores)
         for _ in range(STEPS):
             averaged = (1 - share) * own + share * product(self._walk, averaged)
@@ -47,8 +47,8 @@ class Propagation:
     @cached_property
     def _walk(self) -> csr_array:
         """Texts × texts: multiplying by it averages each one's neighbours."""
-        vectors = self._inputs.vectors - self._inputs.vectors.mean(axis=0)
-        vectors = unit(vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:])
+        centred = self._inputs.vectors - self._inputs.vectors.mean(axis=0)
+        vectors = unit(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:])
         links = graph(neighbours(vectors, NEIGHBOURS, np.random.default_rng(0)))
         return csr_array(diags_array(1 / links.sum(axis=1)) @ links)
 

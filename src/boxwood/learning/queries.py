@@ -42,7 +42,7 @@ def merit(model: Model, features: Features, subjects: Subjects | None = None) ->
 def _label_counts(model: Model) -> Floats:
     """For each output, its topic's labels or, before any, those that a hundred random texts would give it."""
     if not model.labels:
-        return 100 * model.tally.documents / max(model.tally.documents.sum(), 1)
+        return 100 * model.tally.documents / model.tally.documents.sum().clip(1)
     counts = Counter(id for ids in model.labels.topics.values() for id in ids or (UNFILED,))
     return np.array([counts[id] for id in model.scorer.targets.tolist()], float)
 

@@ -109,7 +109,8 @@ def calibrated(mixture: Mixture, coefficients: Floats, leaves: Bools) -> Floats:
         return coefficients
     tuning = mixture.tuning
     sizes = mixture.beliefs(coefficients * tuning.temperature).sum(axis=0)
-    return coefficients / np.float32(max(_log_sizes(sizes, leaves)[leaves].std() / tuning.usual_spread, 1))
+    spread = float(_log_sizes(sizes, leaves)[leaves].std())
+    return coefficients / max(spread / tuning.usual_spread, 1)
 
 
 def _unsupported(

@@ -138,13 +138,10 @@ def _refitted(mixture: Mixture, beliefs: csr_array, labelled: Inputs, targets: T
 
 def _with_outputs(model: Model, shown: Counter[int], sample: Inputs) -> Model:
     """The model with an output for each labelled topic that has none, as `UNFILED` may be among those `shown`."""
-    tree, scorer = model.taxonomy, model.scorer
-    used = {
-        id for labels in (model.labels, model.non_answers) for ids in labels.topics.values() for id in ids
-    }
-    # The labels of a leaf that was split since do not mean "stops here".
-    refined = {topic.parent for id in used for topic in tree.lineage(id) if topic.named_by_user}
-    wanted = {id for id in used if id in refined or not model.allowed[id].any()} | (shown.keys() & {UNFILED})
+    scorer, labels = model.scorer, model.labels
+    exact = {id for key, ids in labels.topics.items() if key not in model.coarse_labels for id in ids}
+    homeless = {id for id in labels.ids | model.non_answers.ids if not model.allowed[id].any()}
+    wanted = exact | homeless | (shown.keys() & {UNFILED})
     missing: Ints = np.array(sorted(wanted - set(scorer.targets.tolist())), int)
     if not len(missing):
         return model

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 from boxwood.arrays import Bools, Floats, Ints, unit
 from boxwood.corpus.columns import as_strings
 from boxwood.model.labels import text_keys
+from boxwood.parallel import each
 
 Rows = Ints | Bools | slice
 
@@ -93,6 +94,10 @@ class Inputs:
     def __matmul__(self, coefficients: Floats) -> Floats:
         terms = self.terms.shape[1]
         return self.vectors @ coefficients[terms:-1] + (self.terms @ coefficients[:terms] + coefficients[-1])
+
+    def scores(self, coefficients: Floats) -> Floats:
+        """`self @ coefficients`, on the pool of threads. There must be some rows."""
+        return np.concatenate(each(lambda rows: self[rows] @ coefficients, len(self), 2048))
 
     def transposed_times(self, matrix: Floats) -> Floats:
         return np.vstack([self.terms.T @ matrix, self.vectors.T @ matrix, matrix.sum(axis=0)])
