@@ -6,22 +6,17 @@ CORPORA is a folder with clinc150 and banking77, each as NAME.parquet (text, lab
 """
 
 import argparse
-import json
-import re
 import shutil
-import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import polars as pl
 from harness import boxwood, row, table
 from playwright.sync_api import Page, sync_playwright
+from served import serving
 from sklearn.metrics import f1_score
 
 from boxwood import load
@@ -36,55 +31,6 @@ TIMER = """(selector) => {
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
-
-
-class Server:
-    def __init__(self, process: subprocess.Popen[str]) -> None:
-        assert process.stdout
-        self.process, self.url = process, process.stdout.readline().strip()
-        self.status: dict[str, Any] = {}
-        self.wait(lambda: self.status["isReady"] and not self.status["job"])
-
-    def call(self, name: str, /, **body: Any) -> Any:
-        request = Request(
-            f"{self.url}api/{name}", json.dumps(body).encode(), {"Content-Type": "application/json"}
-        )
-        with build_opener(ProxyHandler({})).open(request) as response:
-            answer = json.load(response)
-        self.status = answer["status"]
-        return answer["result"]
-
-    def job(self, name: str, /, **body: Any) -> Any:
-        job = self.call(name, **body)
-        while (answer := self.call("wait", job=job))["state"] == "running":
-            pass
-        return answer["result"]
-
-    def wait(self, until: Any) -> None:
-        while self.call("status") or not until():
-            time.sleep(0.05)
-
-    def label(self, text: dict[str, Any], topic: int) -> None:
-        self.call(
-            "answer", kind="label", key=text["key"], topics=[topic], was=None, version=self.status["version"]
-        )
-
-    @property
-    def peak_megabytes(self) -> int:
-        return (
-            int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0])
-            // 1024
-        )
-
-
-@contextmanager
-def serving(corpus: Path, model: Path) -> Iterator[Server]:
-    command = ["boxwood", "open", corpus, "--model", model, "--no-browser", "--quiet"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield Server(process)
-        finally:
-            process.terminate()
 
 
 def mined(texts: pl.DataFrame, tree: Path, folder: Path, options: argparse.Namespace) -> tuple[Path, Path]:
@@ -193,18 +139,11 @@ def million(folder: Path, options: argparse.Namespace) -> None:
     table(f"{size:,} texts", ["Step", "Seconds", "Peak megabytes so far"])
     began = time.perf_counter()
     with serving(folder / "many.csv", model) as server:
-
-        def label_ten() -> None:
-            for _ in range(10):
-                text = server.call("queue")[0]
-                server.label(text, text["likely"][0][0])
-            server.wait(lambda: not server.status["learning"])
-
         steps = {
             "Open": lambda: server.call("tree"),
             "List a topic": lambda: server.call("texts", topic=1),
             "Search and filter": lambda: server.call("texts", search="card", filters=["rating<=2"]),
-            "Label ten, and learn": label_ten,
+            "Label ten, and learn": server.label_ten,
             "Draw an audit": lambda: server.job("draw", n=300),
             "File every text": lambda: server.job("file-all"),
             "List a topic of all": lambda: (server.call("tree"), server.call("texts", topic=1)),
