@@ -30,6 +30,17 @@ def test_a_name_is_a_whole_phrase_spelt_as_the_texts_have_it():
     assert {topic.name for topic in tree} == set(SUBJECTS)
 
 
+def test_a_name_is_a_noun_and_rather_a_plural():
+    texts = [
+        f"{who} {verb} {when}, and {thought} about the {noun}{ending}."
+        for noun, verb in (("kitten", "purred"), ("train", "whistled"))
+        for ending, who in (("", "It"), ("", "One"), ("s", "They"))
+        for when in TIMES
+        for thought in [*VERBS, "asked", "wrote"]
+    ]
+    assert {topic.name for topic in BoxTM(2).fit(texts).taxonomy_} == {"kittens", "trains"}
+
+
 def test_one_quoted_line_gives_no_name():
     rng = np.random.default_rng(0)
     pets, trains = ["cat", "kitten", "vet", "fur", "paw"], ["train", "rail", "ticket", "station", "delay"]
@@ -74,7 +85,8 @@ def test_what_follows_a_column_is_ignored():
 def test_a_much_repeated_text_has_a_leaf_of_its_own():
     texts, repeated = feedback()[0], "Is the courier abroad"
     model = BoxTM().fit(texts + [repeated] * 1000)
-    assert 1000 <= model.taxonomy_[model.predict([repeated])[0]].size < 1020
+    leaf = model.taxonomy_[model.predict([repeated])[0]]
+    assert 1000 <= leaf.size < 1020 and leaf.name == repeated
 
 
 def test_five_repeated_texts_give_five_topics():

@@ -22,7 +22,7 @@ from boxwood.learning.distillation import Estimates
 from boxwood.learning.training_set import TrainingSet, are_long, check_enough, training_set
 from boxwood.model import Model, Space
 from boxwood.model.features import inverse_frequency, tf_idf
-from boxwood.model.names import with_names
+from boxwood.model.names import repeated_names, with_names
 from boxwood.model.terms import TERMS, with_ranked_terms, with_terms
 from boxwood.numeric.lsa import lsa
 from boxwood.progress import log
@@ -55,9 +55,9 @@ def _by_default(
     counts, rng = documents.counts(), np.random.default_rng(settings.seed)
     nuisance = Nuisance.find(sample, counts, tokenizer.vocabulary, settings.ignore_by)
     if nuisance.words:
-        log.info("Ignoring words that only say whose text it is: %s.", ", ".join(nuisance.words))
+        log.info("Ignoring words that only say whose text it is: %s.", ", ".join(map(repr, nuisance.words)))
         text = replace(text, stop_words=(*text.stop_words, *nuisance.words))
-        tokenizer, documents = learn_tokenizer(sample.texts, text)
+        tokenizer, documents = learn_tokenizer(sample.texts, text, language=tokenizer.stems.language)
         counts = documents.counts()
     if encoder == AUTO and tokenizer.stems.language != "en" and are_long(sample.texts):
         encoder = NONE  # The multilingual one is slow to load, and made the leaves of long texts worse.
@@ -93,7 +93,12 @@ def _by_default(
         model = replace(model, scorer=with_margin(model.scorer, estimates))
     model = replace(model, encoder=data.encoder).counted(corpus, sample, data.features)
     model = with_stability(model, inputs, settings, rng)
-    return with_names(with_terms(model, documents=documents), features=data.features)
+    model = with_terms(model, documents=documents)
+    quoted = repeated_names(model, data.features[data.rows[alone]], copies[alone])
+    model = replace(
+        model, taxonomy=model.taxonomy.changed({id: {"name": name} for id, name in quoted.items()})
+    )
+    return with_names(model, set(model.taxonomy.ids) - set(quoted), data.features, pretrained)
 
 
 def _as_published(

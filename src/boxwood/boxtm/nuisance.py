@@ -16,6 +16,7 @@ from boxwood.corpus.columns import as_strings
 from boxwood.model.features import Inputs, inverse_frequency, tf_idf
 from boxwood.progress import log
 from boxwood.text import Vocabulary
+from boxwood.text.headings import capitalised
 
 EXAMINED, CHARACTERS = 6000, 500
 """How many of the sample's texts are searched, and how much of each."""
@@ -30,7 +31,6 @@ BEYOND_CHANCE = 4
 differ by chance are mostly the subjects' own."""
 
 HANDLE = r"\B@\w+"
-WORD_AFTER_WORD = r"\b \p{L}+"
 OPENING, CLOSING = r"^\W*(?:\w+\W+){3}\w+", r"(?:\w+\W+){3}\w+\W*$"
 
 
@@ -115,8 +115,5 @@ def _groups(marks: pl.Series, share: float = SHARE) -> dict[str, Bools]:
 def _proper_names(texts: pl.Series, vocabulary: Vocabulary) -> list[int]:
     """The common terms that are mostly written with a capital."""
     common = np.flatnonzero(vocabulary.frequency >= SHARE * vocabulary.documents).tolist()
-    written = pl.col("word").str.strip_chars_start()
-    uses = texts.str.extract_all(WORD_AFTER_WORD).explode().to_frame("word")
-    shares = uses.group_by(written.str.to_lowercase()).agg(share=written.str.contains(r"^\p{Lu}").mean())
-    capitalised = set(shares.filter(pl.col("share") > 0.5)["word"])
-    return [term for term in common if vocabulary.terms[term] in capitalised]
+    names = capitalised(texts)
+    return [term for term in common if vocabulary.terms[term] in names]

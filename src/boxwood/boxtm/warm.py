@@ -22,7 +22,8 @@ from boxwood.boxtm.settings import Settings
 from boxwood.model import Scorer
 from boxwood.progress import track
 
-STEPS = 6
+STEPS, HASTE = 3, 2.4
+"""The boxes start near their places, so they take few steps, at so many times the learning rate."""
 TOPIC_SIDE, WORD_SIDE, TOPIC_SPREAD = 0.3, 0.1, 0.035
 CURVATURE = 30.0
 """How fast a word's log containment in a topic changes with the product of their offsets from the middle."""
@@ -91,7 +92,7 @@ def _fitted(
     optimiser, losses = Adam(settings.learning_rate, momentum=0.7), []
     for step in track(range(steps), "Training boxes", steps):
         loss, gradients = mixture_loss(boxes, targets, priors, links, NESTING / hierarchy.leaves)
-        optimiser.rate = settings.learning_rate * min(1, 1.5 * (1 - step / steps))
+        optimiser.rate = HASTE * settings.learning_rate * min(1, 1.5 * (1 - step / steps))
         optimiser.step(boxes, gradients)
         boxes = {name: within_bounds(array) for name, array in boxes.items()}
         losses.append(float(loss))

@@ -7,8 +7,9 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Bools, Floats, Ints
 from boxwood.corpus.columns import as_strings
+from boxwood.encoders import Encoder
 from boxwood.model.features import Features
 from boxwood.model.model import Model
 from boxwood.model.name_evidence import Evidence, Fit
@@ -18,10 +19,18 @@ from boxwood.text.headings import headings, spelt
 
 TEXTS, CHARACTERS, BUDGET = 400, 400, 40_000
 """For each leaf: how many texts are searched for phrases, how much of each, and how many characters in all."""
-FEWEST_USES, CANDIDATES, JOINED = 5, 30, 12
-"""A topic tries so many phrases that so many clauses use, and sets of the best so many."""
+FEWEST_USES, JOINED = 5, 12
+"""A topic tries phrases that so many clauses use, and sets of the best so many."""
 WHOLE, NOUN = 0.2, 0.12
-"""What the logs of the shares of a phrase's uses that are whole, and like a noun's, count."""
+"""What the logs count of the share of a phrase's uses that are whole, and of how surely it ends in a noun."""
+WHOLE_ENOUGH = 0.5, 0.18
+"""That share counts up to this: for several words, and for one, which may well qualify others."""
+PROPER = 0.05
+"""A player's name is near in meaning to a whole sport, so retrieval counts this more for each word of a name."""
+INHERITED = 0.2
+"""What a parent of few children gains by joining their names."""
+PLURAL = 4
+"""A heading is rather plural, so each use of such a wording counts as so many."""
 LONGEST = 40
 
 
@@ -29,6 +38,9 @@ LONGEST = 40
 class _Style:
     """A leaf's name should say much, and a parent's must cover its children."""
 
+    candidates: int
+    sentence: float
+    """Several words that end in no noun, as "payment was declined" does, still count as this much of one."""
     retrieval: float
     """What the log F1 counts that a search for the name's words has in finding the topic's texts."""
     several_words: float
@@ -41,19 +53,29 @@ class _Style:
     """A name joins at most so many phrases, of so many words each."""
 
 
-LEAF, PARENT = _Style(0.04, 0.13, 2, 0.21, 2, 1), _Style(0.3, 0.08, 1, 0.18, 3, 2)
+LEAF, PARENT = _Style(24, 0.45, 0.05, 0.13, 2, 0.14, 2, 1), _Style(50, 0, 0.16, 0.03, 1, 0.11, 3, 2)
 
 
-def with_names(model: Model, ids: Iterable[int] | None = None, features: Features | None = None) -> Model:
+def with_names(
+    model: Model,
+    ids: Iterable[int] | None = None,
+    features: Features | None = None,
+    encoder: Encoder | None = None,
+) -> Model:
     """The model with fresh names for these topics, or for all. A name that the user gave stays.
 
     `features` are those of some distinct texts of the corpus. A topic that has none of them is named by its terms.
+    An `encoder` reads the phrases for a model that needs none to file a text.
     """
     tree, leaves = model.taxonomy, model.taxonomy.leaves
     wanted = {id for id in (tree.ids if ids is None else ids) if not tree[id].named_by_user}
     names = {topic.id: topic.name for topic in tree if topic.id not in wanted}
     keys = {id: _key(name, model.tokenizer) for id, name in names.items()}
-    offers = _offers(model, wanted, features) if features is not None and features.texts is not None else {}
+    offers = (
+        _offers(model, wanted, features, model.encoder or encoder)
+        if features is not None and features.texts is not None
+        else {}
+    )
     # Leaves choose first, since a parent can join phrases if its best is taken.
     for topic in sorted((tree[id] for id in wanted), key=lambda t: (len(tree.subtree(t.id)), -t.size, t.id)):
         relatives = [*tree.children(topic.parent), *tree.lineage(topic.id), *tree.subtree(topic.id), *leaves]
@@ -63,6 +85,19 @@ def with_names(model: Model, ids: Iterable[int] | None = None, features: Feature
         names[topic.id] = next(free, f"topic {topic.id}")
         keys[topic.id] = _key(names[topic.id], model.tokenizer)
     return replace(model, taxonomy=tree.changed({id: {"name": names[id]} for id in wanted}))
+
+
+def repeated_names(model: Model, repeated: Features, copies: Ints) -> dict[int, str]:
+    """A leaf that is mostly one text of a few plain words is named by it."""
+    if not len(copies):
+        return {}
+    texts = as_strings(pl.Series(repeated.texts)).str.extract(r"^\W*(\p{L}+(?:[ ,'’-]{1,2}\p{L}+){0,4})\W*$")
+    names: dict[int, str] = {}
+    for id, text, count in zip(model.file(repeated)[0].tolist(), texts, copies, strict=True):
+        is_new = text and text.casefold() not in map(str.casefold, names.values())
+        if is_new and len(text) <= LONGEST and id in model.taxonomy and 2 * count > model.taxonomy[id].size:
+            names[id] = text
+    return names
 
 
 def _key(name: str, tokenizer: Tokenizer) -> frozenset[str]:
@@ -76,36 +111,37 @@ def _from_terms(topic: Topic) -> Iterator[str]:
     yield from topic.terms
 
 
-def _offers(model: Model, wanted: set[int], features: Features) -> dict[int, Iterator[str]]:
-    """Each topic's possible names, best first."""
+def _offers(
+    model: Model, wanted: set[int], features: Features, encoder: Encoder | None
+) -> dict[int, Iterator[str]]:
+    """Each topic's possible names, best first. A parent's are to be read after its children's."""
     features, outputs = _sampled(model, features)
     if not len(outputs):
         return {}
-    texts, space = as_strings(pl.Series(features.texts)), model.scorer.space
-    members = dict(zip(model.taxonomy.ids, model.membership.toarray().astype(bool), strict=True))
-    styles = {id: PARENT if model.taxonomy.children(id) else LEAF for id in wanted}
+    texts, tree = as_strings(pl.Series(features.texts)), model.taxonomy
+    members = dict(zip(tree.ids, model.membership.toarray().astype(bool), strict=True))
+    styles = {id: PARENT if tree.children(id) else LEAF for id in wanted}
     uses = headings(texts.str.head(CHARACTERS), model.tokenizer).unique(["text", "phrase"], keep="first")
-    uses = uses.with_columns(overall=pl.len().over("phrase"))
-    found = {
-        id: _candidates(uses.filter(members[id][outputs[uses["text"].to_numpy()]]), styles[id])
-        for id in wanted
-    }
+    uses = uses.with_columns(overall=pl.len().over("key"))
+    leaves = outputs[uses["text"].to_numpy()]
+    queries = [_candidates(uses.filter(members[id][leaves]).lazy(), style) for id, style in styles.items()]
+    found = dict(zip(styles, pl.collect_all(queries), strict=True))
     phrases = pl.Series(
         sorted({phrase for one in found.values() for phrase in one["phrase"]}), dtype=pl.String
     )
     if phrases.is_empty():
         return {}
-    read = space.estimated(model.tokenizer.encode(phrases).counts())
-    if model.encoder:
-        read = replace(read, embeddings=space.centred(model.encoder.embed(phrases)))
-    evidence, said = Evidence(model, features, outputs), space.inputs(read)
+    evidence, offered = Evidence(model, features, outputs, phrases, encoder), dict[int, list[str]]()
 
     def offers(id: int) -> Iterator[str]:
-        own, style, written = members[id], styles[id], found[id]["phrase"]
-        keys = [{stem[:4] for stem in _key(phrase, model.tokenizer)} for phrase in written]
-        fit = evidence.fit(said[phrases.search_sorted(written).to_numpy()], own)
+        own, written, children = members[id], found[id]["phrase"], tree.children(id)
+        stems = [{stem[:4] for stem in _key(phrase, model.tokenizer)} for phrase in written]
+        fit = evidence.fit(phrases.search_sorted(written).to_numpy(), own)
         sample = texts.filter(own[outputs]).head(len(fit.weights))
-        for chosen in _ranked(fit, _form(found[id], style), written.to_list(), keys, style):
+        below = [part for child in children for part in offered.get(child.id, ())]
+        inherited = np.isin(written, below) & (len(children) <= PARENT.phrases)
+        for chosen in _ranked(fit, found[id], stems, inherited, styles[id]):
+            offered[id] = [written[i] for i in chosen]
             *others, last = (spelt(written[i], sample.filter(fit.holds[i])) for i in chosen)
             yield f"{', '.join(others)} & {last}" if others else last
 
@@ -122,45 +158,61 @@ def _sampled(model: Model, features: Features) -> tuple[Features, Ints]:
     return features[rows], outputs[rows]
 
 
-def _candidates(uses: pl.DataFrame, style: _Style) -> pl.DataFrame:
-    """The phrases that are common in a topic and rare elsewhere. A quotation or a subject line counts once."""
-    counted = uses.group_by("phrase").agg(
-        pl.col("words", "overall").first(),
-        pl.col("whole", "noun").mean(),
+def _candidates(uses: pl.LazyFrame, style: _Style) -> pl.LazyFrame:
+    """The phrases that are common in a topic and rare elsewhere, each in its best wording.
+
+    A quotation or a subject line counts once.
+    """
+    words, whole, noun = pl.col("words"), pl.col("whole") + 0.1, pl.col("noun")
+    wordings = uses.group_by("phrase").agg(
+        pl.col("key", "words", "overall", "noun", "plural", "proper").first(),
+        pl.col("whole").mean(),
         uses=pl.col("clause").n_unique(),
         texts=pl.len(),
     )
-    counted = counted.filter(pl.col("uses") >= pl.col("uses").max().clip(upper_bound=FEWEST_USES))
-    precision, length = pl.col("texts") / pl.col("overall"), pl.col("words") ** style.words_exponent
-    promise = pl.col("uses") * precision * length * (pl.col("whole") + 0.1)
-    return counted.sort(-promise, "phrase").head(CANDIDATES)
-
-
-def _form(candidates: pl.DataFrame, style: _Style) -> Floats:
-    """How well each phrase reads as a heading."""
-    whole, noun, words = (candidates[name].to_numpy() for name in ("whole", "noun", "words"))
-    noun = noun / np.where(words > 1, 0.7, 0.3)
-    return (
-        WHOLE * np.log(whole.clip(0.03, 0.5))
-        + NOUN * np.log(noun.clip(0.1, 1))
-        + style.several_words * (words > 1)
+    wordings = wordings.filter(pl.col("uses") >= pl.col("uses").max().clip(upper_bound=FEWEST_USES))
+    wordings = wordings.with_columns(noun=noun.clip(style.sentence * (words > 1)).clip(0.03, 0.7))
+    usual = pl.col("uses") * whole * noun**2 * (1 + (PLURAL - 1) * pl.col("plural"))
+    best = (
+        wordings.sort(-usual, "phrase")
+        .group_by("key")
+        .agg(pl.exclude("uses", "texts").first(), pl.col("uses", "texts").sum())
     )
+    precision = pl.col("texts") / pl.col("overall")
+    promise = pl.col("uses") * precision * words**style.words_exponent * whole * noun
+    return best.sort(-promise, "phrase").head(style.candidates)
 
 
 def _ranked(
-    fit: Fit, form: Floats, phrases: list[str], keys: list[set[str]], style: _Style
-) -> list[list[int]]:
-    """Single phrases, and sets of short ones that share no stem, best first."""
+    fit: Fit, candidates: pl.DataFrame, stems: list[set[str]], inherited: Bools, style: _Style
+) -> list[tuple[int, ...]]:
+    """Single phrases, and sets of short ones that say different things, best first."""
+    phrases = candidates["phrase"].to_list()
+    words, whole, noun, proper = (
+        candidates[name].to_numpy() for name in ("words", "whole", "noun", "proper")
+    )
+    form = WHOLE * np.log((whole / np.where(words > 1, *WHOLE_ENOUGH)).clip(0.06, 1)) + NOUN * np.log(noun)
+    form += style.several_words * (np.char.count(phrases, " ") > 0) * ~proper
 
-    def merit(chosen: list[int]) -> float:
-        fitness = fit.nearness(chosen) + style.retrieval * np.log(fit.f1(chosen) + 0.01)
-        return fitness + form[chosen].mean() - style.further_phrase * len(chosen)
+    def merit(sets: Ints) -> Floats:
+        retrieval = (style.retrieval + PROPER * (proper * words)[sets].mean(axis=1)) * np.log(
+            fit.f1(sets) + 0.01
+        )
+        reading = form[sets].min(axis=1) - style.further_phrase * sets.shape[1]
+        return fit.nearness(sets) + retrieval + reading + INHERITED * inherited[sets].all(axis=1)
 
-    def is_tidy(chosen: list[int]) -> bool:
-        stems = [stem for i in chosen for stem in keys[i]]
-        return len(set(stems)) == len(stems) and sum(len(phrases[i]) + 2 for i in chosen) <= LONGEST
+    def is_tidy(chosen: tuple[int, ...]) -> bool:
+        return (
+            apart.issuperset(combinations(chosen, 2)) and sum(len(phrases[i]) + 2 for i in chosen) <= LONGEST
+        )
 
-    alone = sorted(([i] for i in range(len(phrases))), key=merit, reverse=True)
-    short = [i for (i,) in alone if phrases[i].count(" ") < style.words][:JOINED]
-    sets = (list(chosen) for size in range(2, style.phrases + 1) for chosen in combinations(short, size))
-    return sorted([*alone, *filter(is_tidy, sets)], key=merit, reverse=True)
+    alone = merit(np.arange(len(phrases))[:, None])
+    merits: dict[tuple[int, ...], float] = {(i,): value for i, value in enumerate(alone)}
+    short = [i for i in np.argsort(-alone, stable=True).tolist() if phrases[i].count(" ") < style.words][
+        :JOINED
+    ]
+    apart = {(a, b) for a, b in combinations(short, 2) if not (stems[a] & stems[b] or fit.synonyms[a, b])}
+    for size in range(2, style.phrases + 1):
+        if sets := list(filter(is_tidy, combinations(short, size))):
+            merits |= zip(sets, merit(np.array(sets)), strict=True)
+    return sorted(merits, key=merits.__getitem__, reverse=True)

@@ -27,16 +27,17 @@ from boxwood.text.words import Words
 
 
 def learn_tokenizer(
-    texts: pl.Series, settings: TextSettings, keep: Sequence[str] = ()
+    texts: pl.Series, settings: TextSettings, keep: Sequence[str] = (), language: str | None = None
 ) -> tuple[Tokenizer, Documents]:
     """A tokenizer for these texts, and the texts as it encodes them.
 
     The words and phrases in `keep` become terms if the texts have them, however rare or stop-listed.
+    `language` is their main one, if that has been found already.
     """
     if texts.dtype == pl.List:
         settings = replace(settings, tokenized=True)
     nothing = Vocabulary([], [], np.zeros(0, np.int64), 0)
-    blank = Tokenizer(settings, nothing, Stems(None, {}), {}, Boilerplate(np.zeros(0, np.uint64)))
+    blank = Tokenizer(settings, nothing, Stems(language, {}), {}, Boilerplate(np.zeros(0, np.uint64)))
     return extend(blank, texts, keep)
 
 
