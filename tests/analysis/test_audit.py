@@ -225,7 +225,7 @@ def test_an_audit_that_was_trained_on_is_refused_but_a_chance_overlap_is_left_ou
 def test_a_new_draw_replaces_no_labels_that_the_model_lacks(model, pets, rows, method, tmp_path):
     file = tmp_path / "sheet.csv"
     for _ in range(2):
-        done = filled(getattr(pets, method)(rows, 5, file), rows)
+        done = getattr(pets, method)(rows, 5, file).with_columns(correct_path=pl.lit("dogs"))
     done.write_csv(file)
     with pytest.raises(BoxwoodError, match="5 filled-in rows"):
         getattr(pets, method)(rows, 9, file)

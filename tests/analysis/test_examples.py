@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from boxwood.analysis import write_for_labelling
 from boxwood.corpus import read_table
 from boxwood.errors import BoxwoodError
 from boxwood.model import Labels
@@ -85,6 +88,18 @@ def test_a_file_overrules_a_column_but_a_language_model_never_a_person(model, co
         {"a": (3,), "b": (2,), "c": (3,), "d": (7,)},
         {"c"},
     )
+
+
+def test_a_correction_to_a_learned_review_is_not_written_over(model, tmp_path):
+    keys, file = text_keys(pl.Series(["a", "b"])), tmp_path / "review.csv"
+    taught = replace(model, labels=Labels(dict(zip(keys, [(2, 6), (3,)], strict=True))))
+    rows = pl.DataFrame({"text_key": keys, "correct_path": ["B1; cats", "cats"]})
+    rows.write_csv(file)
+    with pytest.raises(BoxwoodError, match="1 filled-in rows"):
+        write_for_labelling(rows, file, taught)
+    rows.with_columns(correct_path=pl.Series(["B1; cats", "their old name"])).write_csv(file)
+    write_for_labelling(rows[:1], file, taught)
+    assert len(read_table(file)) == 1
 
 
 @pytest.mark.parametrize("kind", ["--review", "--audit"])

@@ -10,7 +10,7 @@ from boxwood.corpus.xlsx import MAX_CELL
 from boxwood.errors import BoxwoodError
 from boxwood.files import Location
 from boxwood.model import Model
-from boxwood.model.label_cells import NO_TOPIC, as_written, cell_of
+from boxwood.model.label_cells import NO_TOPIC, LabelReader, as_written, cell_of
 from boxwood.model.labels import KEY
 from boxwood.model.review_file import ANSWER
 from boxwood.taxonomy import Taxonomy
@@ -42,12 +42,20 @@ def _fitting_a_cell(texts: pl.Expr) -> pl.Expr:
 
 
 def _unlearned(location: Location, model: Model) -> int:
-    """How many of a file's answers are for texts that the model was not taught. Any other file has none."""
+    """How many of a file's answers the model was not taught. Any other file has none."""
+    reader, taught = LabelReader(model.taxonomy), model.labels.topics
+
+    def is_learned(key: str, answer: str) -> bool:
+        # An answer may have been corrected since. One that cannot be read names a topic as it was then called.
+        with suppress(BoxwoodError):
+            return key in taught and set(reader.cell(answer, ANSWER) or ()) == set(taught[key])
+        return True
+
     with suppress(BoxwoodError, IndexError):
         if str(location) != "-":
             table = read_table(location)
-            keys = as_written(_ours(table, KEY)).filter(as_written(_ours(table, ANSWER)) != "")
-            return sum(key not in model.labels.topics for key in keys)
+            rows = zip(as_written(_ours(table, KEY)), as_written(_ours(table, ANSWER)), strict=True)
+            return sum(not is_learned(key, answer) for key, answer in rows if answer)
     return 0
 
 
