@@ -221,6 +221,16 @@ def test_an_audit_that_was_trained_on_is_refused_but_a_chance_overlap_is_left_ou
     assert "left out of the audit" in caplog.text
 
 
+def test_a_subtopic_that_the_model_chose_within_a_label_is_not_counted_as_certain(model):
+    rows = pl.DataFrame({"text": ["kitten"] * 30 + ["puppy"] * 20 + ["apple"] * 50})
+    coarse = taught(model, pl.Series(["kitten", "puppy"]), ids=(1,))
+    audit = coarse.audit(rows, 50).with_columns(correct_path=pl.lit("B1"))
+    table = coarse.count(rows, audit=audit).select("path", "corrected_share", "low", "high")
+    shares = {path: figures for path, *figures in table.rows()}
+    assert shares["pets"] == pytest.approx([0.5, 0.5, 0.5], abs=0.04)
+    assert shares["pets/cats"] == pytest.approx([0.3, 0, 0.5], abs=0.04)
+
+
 @pytest.mark.parametrize("method", ["audit", "review"])
 def test_a_new_draw_replaces_no_labels_that_the_model_lacks(model, pets, rows, method, tmp_path):
     file = tmp_path / "sheet.csv"

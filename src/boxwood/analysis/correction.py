@@ -37,19 +37,27 @@ class Correction:
             )
 
     def sums(self, found: Predictions, weights: csr_array) -> dict[str, coo_array]:
-        """From groups × rows: the weight that is `known` to be in each place, and that `expected` of the rest."""
-        labels = with_unfiled(found.predictor.outline.members(found.labels))
+        """From groups × rows: the weight that is `known` to be in each place, and that `expected` of the rest.
+
+        Where a label leaves the subtopic open, the weight is `guessed` to be in one, and `possible` in each.
+        """
+        outline = found.predictor.outline
+        labels, coarse = outline.members(found.labels), weights.multiply(found.refined & ~found.unknown)
         texts = self._positions(found.keys)
         rows = np.flatnonzero(texts >= 0)
         audited = csr_array((np.ones(len(rows)), (rows, texts[rows])), (len(texts), len(self.keys)))
         shares = np.column_stack([self._probabilities(found), np.ones(len(texts))])
         rest = weights.multiply(found.unknown).tocsr()
         return {
-            "known": (weights.multiply(~found.unknown) @ labels).tocoo(),
+            "known": (weights.multiply(~found.unknown) @ with_unfiled(labels)).tocoo(),
+            "guessed": (coarse @ (found.members > labels)).tocoo(),
+            "possible": (coarse @ (outline.within(found.labels) > labels)).tocoo(),
             "expected": hstack([coo_array(rest @ shares), rest @ audited], "coo"),
         }
 
-    def corrected(self, known: csr_array, expected: csr_array) -> dict[str, Floats]:
+    def corrected(
+        self, known: csr_array, guessed: csr_array, possible: csr_array, expected: csr_array
+    ) -> dict[str, Floats]:
         """Groups × the topics and then no topic: the corrected weight, and its interval."""
         whole = len(self.paths) + 1
         # The file does not say which copy of a text was drawn, so each takes an equal part of the draw.
@@ -64,8 +72,10 @@ class Correction:
         part = predicted[:, children] / np.maximum(predicted[:, parents], 1e-12)
         share[:, children], low[:, children] = share[:, parents] * part.clip(max=1), 0
         high[:, children] = high[:, parents]
-        labelled = known[:, :whole].toarray()
-        return {"corrected_share": labelled + share, "low": labelled + low, "high": labelled + high}
+        least, likely, most = (
+            part[:, :whole].toarray() for part in (known, known + guessed, known + possible)
+        )
+        return {"corrected_share": likely + share, "low": least + low, "high": most + high}
 
     def gather(self, batch: Batch, found: Predictions) -> pl.DataFrame:
         """What `check` needs of a batch."""

@@ -21,7 +21,7 @@ from boxwood.taxonomy import Taxonomy
 MAX_GRID = 1_000_000
 """Groups times topics. A larger table leaves out its rows of zeros."""
 _SUMS = ("texts", "weight", "unweighed", "rated", "ratings")
-_CORRECTION_SUMS = ("known", "expected")
+_CORRECTION_SUMS = ("known", "guessed", "possible", "expected")
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,8 @@ class TopicCounter:
         if self.correction:
             shape = (len(groups), self.whole + 1 + len(self.correction.keys))
             cells = sums.select("group", "place").to_numpy().T
-            known, expected = (csr_array((sums[name].to_numpy(), cells), shape) for name in _CORRECTION_SUMS)
-            for name, weights in self.correction.corrected(known, expected).items():
+            matrices = (csr_array((sums[name].to_numpy(), cells), shape) for name in _CORRECTION_SUMS)
+            for name, weights in self.correction.corrected(*matrices).items():
                 figures[name] = _quotient(pl.lit(weights[grid["group"], grid["place"]]), "whole")
         if self.ratings:
             figures["mean"] = _quotient(pl.col("ratings"), "rated")

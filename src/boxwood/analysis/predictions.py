@@ -27,12 +27,20 @@ class Outline:
         ids, above = np.array([(id, topic.id) for id in taxonomy.ids for topic in taxonomy.lineage(id)]).T
         shape = (taxonomy.next_id, len(taxonomy))
         self._lineages = csr_array((np.ones(len(ids), bool), (ids, self.columns[above])), shape)
+        self._subtrees = csr_array((np.ones(len(ids), bool), (above, self.columns[ids])), shape)
 
     def members(self, ids: Ints) -> csr_array:
         """Rows × topics: whether any of the row's ids is the topic's, or that of one below it."""
+        return self._chosen(ids) @ self._lineages
+
+    def within(self, ids: Ints) -> csr_array:
+        """Rows × topics: whether any of the row's ids is the topic's, or that of one above it."""
+        return self._chosen(ids) @ self._subtrees
+
+    def _chosen(self, ids: Ints) -> csr_array:
         starts = np.arange(len(ids) + 1) * ids.shape[1]
         shape = (len(ids), len(self.columns))
-        return csr_array((np.ones(ids.size, bool), ids.ravel(), starts), shape) @ self._lineages
+        return csr_array((np.ones(ids.size, bool), ids.ravel(), starts), shape)
 
 
 def with_unfiled(members: csr_array) -> csr_array:
@@ -67,11 +75,13 @@ class Predictions:
     confidence: Floats
     """Rows × subjects: each topic's probability, to three places. It is 1 for a person's label."""
     labels: Ints
-    """Rows × labels: all that each row was given, or the subtopics chosen for it, padded with `UNFILED`."""
+    """Rows × labels: all that each row was given, padded with `UNFILED`."""
     labelled: Bools
     """Whether each row has a label, be it `(none)`."""
     by_user: Bools
     """Whether that label is a person's."""
+    refined: Bools
+    """Whether that label has a parent, among whose subtopics the model has chosen."""
 
     @cached_property
     def keys(self) -> pl.Series:
@@ -122,13 +132,12 @@ class Predictor:
         given = self.examples.labels(batch, features.keys if self.model.labels else None)
         labels, labelled = padded(given["topics"]), given["topics"].is_not_null().to_numpy()
         by_user = labelled & ~given["by_model"].to_numpy()
-        fixed = labelled
+        refined = np.zeros(len(ids), bool)
         if coarse := self.model.coarse_labels:
             # The model has chosen within the label. If it is too unsure of that, the label itself stands.
             refined = np.fromiter(map(coarse.__contains__, features.keys), bool) & (ids == best).all(axis=1)
             refined &= ~self.overriding.has_label(batch)
-            labels, fixed = _with_rows(labels, refined, ids[refined]), labelled & ~refined
-        if fixed.any():
+        if (fixed := labelled & ~refined).any():
             kept = (labels if self.multi else one_label(labels, best))[fixed]
             seen = (
                 subjects.probabilities[fixed]
@@ -141,7 +150,9 @@ class Predictor:
         order = np.argsort(ids == UNFILED, axis=1, kind="stable")
         ids, confidence = np.take_along_axis(ids, order, 1), np.take_along_axis(confidence, order, 1)
         confidence = np.where(ids == UNFILED, np.nan, confidence.astype(float).round(3))
-        return Predictions(self, batch.texts, features, subjects, ids, confidence, labels, labelled, by_user)
+        return Predictions(
+            self, batch.texts, features, subjects, ids, confidence, labels, labelled, by_user, refined
+        )
 
     def _of(self, ids: Ints, probabilities: Floats) -> Floats:
         return np.take_along_axis(probabilities, self.outline.columns[ids], axis=1)
