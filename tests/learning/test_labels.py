@@ -75,6 +75,13 @@ def test_labels_are_kept_by_hash_through_a_file_an_edit_and_mining_again(texts, 
         assert model.predict(texts[:1])[0] == "baking"
 
 
+def test_ignored_texts_stay_ignored_when_the_model_is_mined_again(texts, mined):
+    ignoring = mined.ignore("tennis")
+    before, after = ignoring.predict(texts), boxwood.JoSH(start=ignoring).fit(texts).predict(texts)
+    assert (before == "").sum() > 70
+    assert (before == after).mean() > 0.98
+
+
 def test_a_discovered_parent_holds_the_texts_that_were_labelled_with_it(texts):
     found = boxwood.BoxTM(leaves=6, depth=2).fit(texts)
     leaf = next(leaf for leaf in found.taxonomy_.leaves if leaf.parent)

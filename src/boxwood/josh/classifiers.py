@@ -11,7 +11,7 @@ from boxwood.learning.generative import Mixture, tuning_for
 from boxwood.learning.names import Names
 from boxwood.learning.self_training import calibrated, self_train
 from boxwood.learning.training_set import TrainingSet
-from boxwood.model import Labels, Scorer
+from boxwood.model import UNFILED, Labels, Scorer
 
 
 def vmf_scorer(data: TrainingSet, categories: Categories, centres: Floats) -> Scorer:
@@ -51,12 +51,10 @@ def self_trained_scorer(
         coefficients = calibrated(
             mixture, np.ascontiguousarray(coefficients[:, live]), categories.is_leaf[live]
         )
-    return Scorer(
-        data.space,
-        categories.ids[live],
-        coefficients,
-        names=np.pad(names.directions[:, live], ((0, 1), (0, 0))),
-    )
+    unfiled = coefficients.shape[1] - int(live.sum())
+    targets = np.pad(categories.ids[live], (0, unfiled), constant_values=UNFILED)
+    directions = np.pad(names.directions[:, live], ((0, 1), (0, unfiled)))
+    return Scorer(data.space, targets, coefficients, names=directions)
 
 
 def _able(categories: Categories, has_clue: Bools, is_new: Bools) -> Bools:

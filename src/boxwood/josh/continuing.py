@@ -29,6 +29,8 @@ class Continuation:
     edits: Edits
     places: Ints
     """For each document the category that is to keep it, or -1."""
+    is_ignored: Bools
+    """Whether the earlier model gave each document no topic, as after `ignore`."""
     is_taught: bool
     """Whether labels had a part in that."""
 
@@ -38,8 +40,9 @@ class Continuation:
     ) -> Continuation:
         """For these rows of the sample."""
         outputs = start.outputs(start.features(sample))[rows]
-        heirs = np.where(outputs >= 0, edits.heirs[start.scorer.targets[outputs]], UNFILED)
-        return cls(categories, edits, categories.positions(heirs), bool(start.labels))
+        targets = start.scorer.targets[outputs]
+        places = categories.positions(np.where(outputs >= 0, edits.heirs[targets], UNFILED))
+        return cls(categories, edits, places, (outputs >= 0) & (targets == UNFILED), bool(start.labels))
 
     @cached_property
     def is_new(self) -> Bools:
@@ -58,7 +61,10 @@ class Continuation:
         return -np.where(self.is_new, HANDICAP, BARRED).astype(np.float32) * elsewhere
 
     def enforced(self, inputs: Inputs, coefficients: Floats, temperature: float, live: Bools) -> Floats:
-        """The coefficients of the `live` categories, corrected until documents stay where they are to stay."""
+        """The coefficients of the `live` categories, corrected until documents stay where they are to stay.
+
+        If any are ignored, a last column takes those that no new category does.
+        """
         scores = inputs @ coefficients
         free = temperature * scores + self.offsets(slice(None))
         staying = free - BARRED * ~self._within[self.places]
@@ -68,9 +74,14 @@ class Continuation:
             members = np.flatnonzero(branches == branch)
             stayers = members[np.argsort(-gains[members], kind="stable")[int(MOST_LEAVING * len(members)) :]]
             best[stayers] = staying[stayers].argmax(axis=1)
-        rows = np.flatnonzero(live[best])
-        targets = Targets(best[rows, None] == np.flatnonzero(live), np.ones(len(rows)))
-        return coefficients[:, live] + correction(inputs[rows], targets, scores[rows][:, live], LOOSE)
+        wanted, coefficients = best[:, None] == np.flatnonzero(live), coefficients[:, live]
+        if self.is_ignored.any():
+            ignored = self.is_ignored & ~self.is_new[best]
+            wanted = np.column_stack([wanted & ~ignored[:, None], ignored])
+            coefficients = np.column_stack([coefficients, coefficients.mean(axis=1)])
+        rows = np.flatnonzero(wanted.any(axis=1))
+        targets, inputs = Targets(wanted[rows], np.ones(len(rows))), inputs[rows]
+        return coefficients + correction(inputs, targets, inputs @ coefficients, LOOSE)
 
     @cached_property
     def _within(self) -> Bools:

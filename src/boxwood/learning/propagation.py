@@ -22,7 +22,7 @@ DIMENSIONS, NEIGHBOURS = 128, 10
 NEIGHBOURS_SHARE, STEPS = 0.7, 2
 SHARPNESS = 1.3
 """Averaging flattens the probabilities, and this power restores their calibration."""
-PRIOR, FITTING_STEPS = Prior(terms=10, vectors=10), 8
+PRIOR, FITTING_STEPS = Prior(terms=10, vectors=10), 14
 
 
 class Propagation:

@@ -29,13 +29,15 @@ def merit(model: Model, features: Features, subjects: Subjects | None = None) ->
     before any label a large one.
     """
     chance = text_hashes(pl.Series(features.texts)) / 2**64 * (CHANCE if model.labels else 1)
-    counts = _label_counts(model)
+    counts = model.membership @ _label_counts(model) + PSEUDO_COUNT
     if subjects:
-        counts, probabilities = model.membership @ counts + PSEUDO_COUNT, subjects.probabilities
+        probabilities = subjects.probabilities
         weights = counts**-BALANCE / np.average(counts**-BALANCE, weights=counts)
         return (probabilities * (1 - probabilities)) @ weights + chance
     probabilities = model.probabilities(features)
-    plenty = BALANCE * np.log(counts + PSEUDO_COUNT)[top(probabilities, 2)].min(axis=1)
+    # A parent counts the labels below it, and `UNFILED` as the commonest topic.
+    rows = [model.taxonomy.positions.get(id, int(counts.argmax())) for id in model.scorer.targets.tolist()]
+    plenty = BALANCE * np.log(counts[rows])[top(probabilities, 2)].min(axis=1)
     return chance - lead(np.pad(probabilities, ((0, 0), (1, 0)))) - plenty
 
 

@@ -23,7 +23,7 @@ from boxwood.model import UNFILED, Features, Inputs, Labels, Model, Scorer, Spac
 from boxwood.model.labels import non_answer_key
 from boxwood.taxonomy import Taxonomy
 
-ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=14), Prior(terms=40, vectors=3)
+ENCODED_PRIOR, UNENCODED_PRIOR = Prior(terms=10, vectors=17), Prior(terms=40, vectors=3)
 BALANCE, ADJUSTMENT = 0.6, 0.28
 """So that a small topic is not given up, a label counts by a negative power of its topic's labels, and a score
 loses a multiple of the log of its topic's size (logit adjustment: Menon et al., 2021).
