@@ -116,11 +116,20 @@ def _corrected(
     kept, learned = blend([scores[held], changes], targets[held], np.ones(2), BLEND_VARIANCE).clip(0)
 
     beliefs = mixture.beliefs(kept * prior + learned * change)
-    prior += say * UNLABELLED_SHARE * (_refitted(mixture, beliefs, inputs, targets) - prior)
+    refitted = _refitted(mixture, beliefs, inputs, targets)
+    # A fit to the model's own choices is no reason to be surer than the names were.
+    few = mixture.inputs[:1000]
+    refitted *= min(max(trust, 1) * _spread(few @ scorer.coefficients) / _spread(few @ refitted), 1)
+    prior += say * UNLABELLED_SHARE * (refitted - prior)
     change = correction(inputs, balanced, inputs @ prior, variances, start=change)
     coefficients, sizes = kept * prior + learned * change, beliefs.sum(axis=0)
     coefficients[-1] -= ADJUSTMENT * np.log(sizes + sizes.mean() / 5)
     return coefficients, held, kept * scores[held] + learned * changes
+
+
+def _spread(scores: Floats) -> float:
+    """By how much the best output beats the median one, on average."""
+    return float((scores.max(axis=1) - np.median(scores, axis=1)).mean()) + 1e-9
 
 
 def _refitted(mixture: Mixture, beliefs: csr_array, labelled: Inputs, targets: Targets) -> Floats:
