@@ -10,24 +10,26 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Bools, Floats, Ints, unit
+from boxwood.arrays import Bools, Floats, Ints
 from boxwood.errors import BoxwoodError
 from boxwood.learning.categories import CATCH_ALL, Categories
 from boxwood.model import UNFILED
 from boxwood.model.model import BARRED
 from boxwood.numeric.clustering import cluster
-from boxwood.numeric.neighbours import graph, neighbours
 from boxwood.numeric.sparse import one_hot
 from boxwood.revision.sample import FiledSample
 
 FEWEST_TEXTS = 10
-LEAST_WORTH = 0.55
-"""Where a cluster that is like the usual leaf is worth 1."""
+CLUSTERS_PER_LEAF = (1.2, 1.6)
+"""A subject that starts in pieces may lose them one by one, so a second clustering adds to what the first gave."""
+ROUNDS = 2
+"""Of EM before each elimination, in which a cluster grows into its subject."""
+SURVIVORS, LEAST_WORTH = (1, 10), (0.46, 0.6)
+"""A cluster that is like the usual leaf is worth 1. The more are left, the more each needs, as some pass by luck."""
 CLAIMED = 0.5
 """A cluster that holds this much of a leaf's claim is that leaf."""
 TIE = 0.8
 """The share of a leaf that is fitted to the texts that mention it, so that it does not drift."""
-NEIGHBOURS = 15
 
 
 def missing_groups(filed: FiledSample, count: int | None) -> Bools:
@@ -36,35 +38,51 @@ def missing_groups(filed: FiledSample, count: int | None) -> Bools:
         raise BoxwoodError(
             f"{texts} distinct texts are too few to find a topic in. Give {2 * FEWEST_TEXTS} or more."
         )
-    leaves, mixture = _Leaves.of(filed), filed.mixture
-    n, centred = leaves.claims.shape[1], unit(mixture.inputs.vectors - mixture.mean)
-    wanted = min(2 * (n + (count or 2)), texts // FEWEST_TEXTS)
-    clusters = cluster(centred, wanted, filed.rng).labels
-    nearby = graph(neighbours(centred, min(NEIGHBOURS, texts // wanted), filed.rng))
+    leaves, found = _Leaves.of(filed), np.zeros((texts, 0), bool)
+    for per_leaf in CLUSTERS_PER_LEAF:
+        wanted = min(round(per_leaf * (leaves.claims.shape[1] + (count or 2))), texts // FEWEST_TEXTS)
+        clustering = cluster(filed.mixture.inputs.vectors, wanted, filed.rng)
+        found = _survivors(filed, leaves, _start(leaves, clustering.labels, found), clustering.links, count)
+    return found
+
+
+def _start(leaves: _Leaves, clusters: Ints, found: Bools) -> Ints:
+    """Each text's component: its leaf, or after those a group that was `found`, or a cluster that no leaf claims."""
     held = leaves.held_by(clusters, clusters.max() + 1)
     pairs = linear_sum_assignment(held, maximize=True)
     unclaimed = np.setdiff1d(clusters, pairs[1][held[pairs] > CLAIMED])
-    labels = np.where(np.isin(clusters, unclaimed), n + np.searchsorted(unclaimed, clusters), leaves.homes)
-    components = n + len(unclaimed)
-    labels = _scores(filed, leaves, labels, components).argmax(axis=1) if len(unclaimed) else labels
+    groups = np.hstack([found, np.equal.outer(clusters, unclaimed)])
+    labels, inside = leaves.homes.copy(), groups.any(axis=1)
+    if inside.any():
+        labels[inside] = len(held) + np.unique(groups[inside].argmax(axis=1), return_inverse=True)[1]
+    return labels
+
+
+def _survivors(
+    filed: FiledSample, leaves: _Leaves, labels: Ints, nearby: csr_array, count: int | None
+) -> Bools:
+    """Backward elimination of the components after the leaves."""
+    n, components = leaves.claims.shape[1], labels.max() + 1
     while components > n:
-        scores = _scores(filed, leaves, labels, components)
-        labels = scores.argmax(axis=1)
+        for _ in range(ROUNDS):
+            scores = _scores(filed, leaves, labels, components)
+            labels = scores.argmax(axis=1)
         members = one_hot(labels, components)
         links = (members.T @ nearby @ members).toarray()
         links = links / links.sum(axis=1, keepdims=True).clip(1) * (1 - np.eye(components))
         worth = _worth(scores, links, n, filed.poor, leaves.labelled)
-        weak = max(len(worth) - count, int((worth < 0).sum())) if count else int((worth < LEAST_WORTH).sum())
+        least = np.interp(len(worth), SURVIVORS, LEAST_WORTH)
+        weak = max(len(worth) - count, int((worth < 0).sum())) if count else int((worth < least).sum())
         order = n + np.argsort(worth, kind="stable")
         if not weak:
             return np.equal.outer(labels, order[::-1])
         # The parts of one subject weaken each other, so of two neighbours only one goes at a time.
         leaving: list[int] = []
-        for weakest in order[: np.clip((worth < LEAST_WORTH / 2).sum(), 1, min(weak, 1 + len(worth) // 3))]:
+        for weakest in order[: np.clip((worth < least / 2).sum(), 1, min(weak, 1 + len(worth) // 3))]:
             leaving += [weakest] * (weakest not in links[leaving].argmax(axis=1))
         if (components := components - len(leaving)) > n:
             labels = np.delete(scores, leaving, axis=1).argmax(axis=1)
-    return np.zeros((texts, 0), bool)
+    return np.zeros((len(labels), 0), bool)
 
 
 @dataclass(frozen=True)
@@ -122,7 +140,7 @@ def _scores(filed: FiledSample, leaves: _Leaves, labels: Ints, count: int) -> Fl
     scores[:, sizes == 0] = -BARRED
     # A cluster that has pushed a leaf off its own subject changes places with it, the sooner if it has emptied it.
     is_alive = sizes[:n, None] > np.median(sizes) / 5
-    held = leaves.held_by(scores.argmax(axis=1), count) + CLAIMED * np.eye(n, count) * is_alive
+    held = np.maximum(leaves.held_by(scores.argmax(axis=1), count), CLAIMED * np.eye(n, count) * is_alive)
     own = linear_sum_assignment(held, maximize=True)[1]
     return scores[:, np.append(own, np.delete(np.arange(count), own))]
 
