@@ -7,7 +7,6 @@ from scipy.spatial.distance import squareform
 from boxwood.arrays import unit
 from boxwood.boxtm.hierarchy import Hierarchy
 from boxwood.boxtm.levels import affinity_propagation
-from boxwood.numeric.clustering import cluster
 
 
 def dot_product(left: np.ndarray, right: np.ndarray):
@@ -36,8 +35,9 @@ POINTS = {f"boxtm.{module}.log_containment": dot_product for module in ("objecti
 }
 
 
-def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
+def grouped_by_ward(profiles, settings) -> Hierarchy:
     """On the same cosines as the default's average linkage."""
+    likeness = profiles.likeness
     hierarchy, below = Hierarchy(len(likeness)), np.arange(len(likeness))
     distances = np.sqrt(squareform(likeness.max() - likeness, checks=False))
     for size in settings.sizes_above(len(likeness)):
@@ -47,15 +47,11 @@ def grouped_by_ward(likeness: np.ndarray, settings) -> Hierarchy:
     return hierarchy
 
 
-def clustered_without_em(mixture, *arguments) -> np.ndarray:
-    return cluster(mixture.inputs.vectors, *arguments).labels
-
-
 ADDITIONS = {
     "**whole model**": ({}, {}),
     "Ward's parents": ({}, {"boxtm.warm.group_levels": grouped_by_ward}),
     "no merging of clusters": ({}, {"boxtm.discover.SPARE": 0}),
-    "no EM": ({}, {"boxtm.leaves._clustered": clustered_without_em}),
+    "no EM": ({}, {"boxtm.leaves.ROUNDS": 0}),
     "parents' terms a plain mean": ({}, {"model.terms.BREADTH": 1}),
     "no co-occurrence in ranking terms": ({}, {"model.terms.COHERENCE": 0, "model.terms.KINSHIP": 0}),
     "no penalty on reusing a term": ({}, {"model.terms.REUSE": 0}),

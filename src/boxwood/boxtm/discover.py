@@ -59,16 +59,18 @@ def _by_default(
         text = replace(text, stop_words=(*text.stop_words, *nuisance.words))
         tokenizer, documents = learn_tokenizer(sample.texts, text, language=tokenizer.stems.language)
         counts = documents.counts()
-    if encoder == AUTO and tokenizer.stems.language != "en" and are_long(sample.texts):
-        encoder = NONE  # The multilingual one is slow to load, and made the leaves of long texts worse.
+    # Encoding long texts would take longer than all the rest, and their own words give as good leaves.
+    only_names = encoder == AUTO and sample.embeddings is None and are_long(sample.texts)
+    if only_names and tokenizer.stems.language != "en":
+        encoder = NONE  # The multilingual one is slow to load.
     pretrained = choose_encoder(encoder, tokenizer, sample, settings.device)
-    check_enough(counts, sample, pretrained)
+    reader = None if only_names else pretrained
+    check_enough(counts, sample, reader)
     idf = inverse_frequency(tokenizer.vocabulary.frequency, tokenizer.vocabulary.documents)
-    dimensions = int(np.clip(1.3 * (settings.leaves_asked or 0), 64, 192))
+    fewest = 128 if reader is None and sample.embeddings is None else 64
+    dimensions = int(np.clip(1.3 * (settings.leaves_asked or 0), fewest, 192))
     axes, values = lsa(tf_idf(counts, idf), min(dimensions, 4 + len(documents) // 8), rng, rounds=2)
-    data = training_set(
-        sample, counts, Space(idf, axes / values**0.25), pretrained, settings.leaves_asked or 0
-    )
+    data = training_set(sample, counts, Space(idf, axes / values**0.25), reader, settings.leaves_asked or 0)
     if settings.ignore_by and data.space.centre is not None:
         # Words differ by company or language in more ways than a few directions hold, and meanings do not.
         data = replace(data, space=replace(data.space, own_weight=0.0))

@@ -14,9 +14,10 @@ from boxwood.numeric.clustering import cluster
 from boxwood.numeric.sparse import one_hot, transposed_product
 from boxwood.text import Tokenizer
 
+ROUNDS = 2
 ENCODED, UNENCODED = (44, 1.2), (11, 3)
 """What the learner's spherical Gaussians and its naive Bayes count, with embeddings and without."""
-PRIOR_FLOOR = 0.1
+PRIOR_FLOOR = 0.05
 """This share of the mean size is added to each, so that the leaf of one repeated text can keep it."""
 REPEATED, FEWEST_COPIES = 0.3, 20
 """A text has a leaf of its own if its copies would fill this share of a mean leaf, and are at least so many."""
@@ -64,14 +65,16 @@ def find_leaves(
 
 
 def _clustered(mixture: Mixture, count: int, rng: np.random.Generator, spare: int) -> Ints:
-    """Clusters, and a round of EM.
+    """Clusters, and some rounds of EM.
 
     In its E-step a document takes its neighbours' beliefs, as its own terms would only confirm where it is.
     """
     clustering = cluster(mixture.inputs.vectors, count, rng, spare)
-    beliefs = mixture.beliefs(_fitted(mixture, one_hot(clustering.labels, clustering.labels.max() + 1)))
-    agreed = (beliefs + clustering.links @ beliefs).power(2)
-    beliefs = csr_array(diags_array(1 / agreed.sum(axis=1)) @ agreed, dtype=np.float32)
+    beliefs = one_hot(clustering.labels, clustering.labels.max() + 1)
+    for _ in range(ROUNDS):
+        beliefs = mixture.beliefs(_fitted(mixture, beliefs))
+        agreed = (beliefs + clustering.links @ beliefs).power(2)
+        beliefs = csr_array(diags_array(1 / agreed.sum(axis=1)) @ agreed, dtype=np.float32)
     return (mixture.inputs @ _fitted(mixture, beliefs)).argmax(axis=1)
 
 

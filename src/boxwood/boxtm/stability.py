@@ -27,7 +27,7 @@ def with_stability(model: Model, inputs: Inputs, settings: Settings, rng: np.ran
         rows, rng = drawn
         half = inputs[rows]
         labels = find_leaves(half, space, count, rows[:0], rng)
-        ancestry = np.hstack(group_levels(Profiles.of(half, space, labels).likeness, settings).ancestry)
+        ancestry = np.hstack(group_levels(Profiles.of(half, space, labels), settings).ancestry)
         filed = one_hot((half @ model.scorer.coefficients).argmax(axis=1), count)
         crossed = model.membership @ (filed.T @ one_hot(labels, len(ancestry))).toarray()
         both = crossed @ ancestry

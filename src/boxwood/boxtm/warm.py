@@ -39,7 +39,7 @@ def train_from_leaves(
     profiles: Profiles, scorer: Scorer, settings: Settings, rng: np.random.Generator
 ) -> Trained:
     """Group the leaves into levels, place the boxes, and fit those of every level together."""
-    shares, hierarchy = profiles.shares, group_levels(profiles.likeness, settings)
+    shares, hierarchy = profiles.shares, group_levels(profiles, settings)
     background = profiles.terms.sum(axis=0) / profiles.terms.sum()
     phi = SMOOTHING * background + (1 - SMOOTHING) * profiles.terms / profiles.terms.sum(
         axis=1, keepdims=True

@@ -22,7 +22,7 @@ CORE = 10
 """A topic's likeliest terms, which the others are to keep company with."""
 JUDGED = 20_000
 """Documents enough to tell which terms go together."""
-RATE_WEIGHTS, LEAD_WEIGHT = {"boxtm": 0.8, "josh": 3.2}, 1.5
+RATE_WEIGHTS, LEAD_WEIGHT = {"boxtm": 0.95, "josh": 3.2}, 1.5
 """`a` and `b`. Discovered topics may be near twins, so the lead is over the whole corpus. A user's categories are
 meant to differ, so it is over the closest rival, which leaves rarer terms unless the rate counts more."""
 BREADTH = 0.25

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 
 from boxwood.arrays import Floats, Ints, unit
@@ -65,14 +64,3 @@ def _merged(labels: Ints, vectors: Floats, links: csr_array, count: int, spare: 
         costs[kept] = costs[:, kept] = costs_of(kept)
         costs[gone] = costs[:, gone] = np.inf
     return np.unique(owners, return_inverse=True)[1][labels]
-
-
-def average_linkage(distances: Floats, count: int) -> Ints:
-    """Each row's cluster, from joining the two that are nearest on average until `count` are left."""
-    size = len(distances)
-    labels = np.arange(size)
-    if size > count:
-        merges = linkage(distances[np.triu_indices(size, 1)], "average")[: size - count, :2]
-        for joined, (left, right) in enumerate(merges, size):
-            labels[(labels == left) | (labels == right)] = joined
-    return np.unique(labels, return_inverse=True)[1]
