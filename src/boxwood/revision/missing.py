@@ -20,7 +20,7 @@ from boxwood.numeric.sparse import one_hot
 from boxwood.revision.sample import FiledSample
 
 FEWEST_TEXTS = 10
-CLUSTERS_PER_LEAF = (1.2, 1.6)
+CLUSTERS_PER_LEAF, PASSES = 1.5, 2
 """A subject that starts in pieces may lose them one by one, so a second clustering adds to what the first gave."""
 ROUNDS = 2
 """Of EM before each elimination, in which a cluster grows into its subject."""
@@ -39,8 +39,10 @@ def missing_groups(filed: FiledSample, count: int | None) -> Bools:
             f"{texts} distinct texts are too few to find a topic in. Give {2 * FEWEST_TEXTS} or more."
         )
     leaves, found = _Leaves.of(filed), np.zeros((texts, 0), bool)
-    for per_leaf in CLUSTERS_PER_LEAF:
-        wanted = min(round(per_leaf * (leaves.claims.shape[1] + (count or 2))), texts // FEWEST_TEXTS)
+    for _ in range(PASSES):
+        wanted = min(
+            round(CLUSTERS_PER_LEAF * (leaves.claims.shape[1] + (count or 2))), texts // FEWEST_TEXTS
+        )
         clustering = cluster(filed.mixture.inputs.vectors, wanted, filed.rng)
         found = _survivors(filed, leaves, _start(leaves, clustering.labels, found), clustering.links, count)
     return found
