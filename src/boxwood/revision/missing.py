@@ -26,6 +26,8 @@ ROUNDS = 2
 """Of EM before each elimination, in which a cluster grows into its subject."""
 SURVIVORS, LEAST_WORTH = (1, 10), (0.46, 0.6)
 """A cluster that is like the usual leaf is worth 1. The more are left, the more each needs, as some pass by luck."""
+APART = 0.05
+"""A cluster stands apart if less than this share of its links leave it."""
 CLAIMED = 0.5
 """A cluster that holds this much of a leaf's claim is that leaf."""
 TIE = 0.8
@@ -156,7 +158,7 @@ def _worth(scores: Floats, links: Floats, n: int, poor: Bools, labelled: Bools) 
     """
     labels, count = scores.argmax(axis=1), scores.shape[1]
     sizes = np.bincount(labels, minlength=count)
-    worth = 1.0 * ((np.bincount(labels, poor, count) > 0.75 * sizes) & (links.sum(axis=1) < 0.1))
+    worth = 1.0 * ((np.bincount(labels, poor, count) > 0.75 * sizes) & (links.sum(axis=1) < APART))
     if np.count_nonzero(sizes[:n]) > 1:
 
         def relative(values: Floats | Ints) -> Floats:
