@@ -22,7 +22,7 @@ from boxwood.model.keywords import Keywords
 from boxwood.model.labels import Labels, non_answer_key
 from boxwood.model.scorer import UNFILED, Scorer
 from boxwood.model.tally import Tally
-from boxwood.parallel import blocks
+from boxwood.parallel import each
 from boxwood.taxonomy import Taxonomy
 from boxwood.text import Tokenizer
 
@@ -170,11 +170,12 @@ class Model:
 
     def outputs(self, features: Features) -> Ints:
         """Each document's best output, or -1 for none."""
-        outputs = np.zeros(len(features), int)
-        for rows in blocks(len(features), 8192):
+
+        def best(rows: slice) -> Ints:
             probabilities = self.probabilities(features[rows])
-            outputs[rows] = np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1)
-        return outputs
+            return np.where(probabilities.any(axis=1), probabilities.argmax(axis=1), -1)
+
+        return np.concatenate([np.zeros(0, int), *each(best, len(features), 2048)])
 
     def file(self, features: Features) -> tuple[Ints, Floats]:
         """Each document's topic id (`UNFILED` for none), and the probability of that topic."""
