@@ -17,6 +17,8 @@ from boxwood.numeric.sparse import product
 
 MOST_TEXTS, MOST_FITTED = 20_000, 3000
 """The graph has so many texts, and the scorer is fitted to the so many least certain."""
+MOST_SCORES = 250_000
+"""A wide tree is fitted to fewer texts, so that learning again stays quick."""
 DIMENSIONS, NEIGHBOURS = 128, 10
 """Neighbours are sought along so many principal axes."""
 NEIGHBOURS_SHARE, STEPS = 0.7, 2
@@ -40,7 +42,8 @@ class Propagation:
         for _ in range(STEPS):
             averaged = (1 - share) * own + share * product(self._walk, averaged)
         wanted = _with_totals(averaged**SHARPNESS, own.sum(axis=0))
-        rows = np.sort(np.argsort((wanted * own).sum(axis=1), kind="stable")[:MOST_FITTED])
+        fitted = min(MOST_FITTED, MOST_SCORES // scores.shape[1])
+        rows = np.sort(np.argsort((wanted * own).sum(axis=1), kind="stable")[:fitted])
         targets = SoftTargets(wanted[rows])
         return coefficients + correction(inputs[rows], targets, scores[rows], PRIOR, steps=FITTING_STEPS)
 
