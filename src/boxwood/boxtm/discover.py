@@ -87,9 +87,8 @@ def _by_default(
         labels = gathered(labels, inputs, data, tokenizer)
     scorer = leaf_scorer(inputs, space, labels)
     trained = train_from_leaves(Profiles.of(inputs, space, labels), scorer, settings, rng)
-    sizes = np.bincount((inputs @ scorer.coefficients).argmax(axis=1), copies, len(scorer.targets)).astype(
-        int
-    )
+    filed = (inputs @ scorer.coefficients).argmax(axis=1)
+    sizes = np.bincount(filed, copies, len(scorer.targets)).astype(int)
     model, _ = assemble(trained, tokenizer, sizes, 0 if settings.levels else float(np.median(sizes)))
     if data.encoder and (estimates := Estimates.of(data.features[data.rows], data.inputs, space)):
         model = replace(model, scorer=with_margin(model.scorer, estimates))

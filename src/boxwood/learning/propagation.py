@@ -9,18 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from boxwood.arrays import Floats, softmax, unit
+from boxwood.arrays import Floats, softmax
 from boxwood.learning.logistic import Prior, SoftTargets, correction
 from boxwood.model import Inputs
-from boxwood.numeric.neighbours import graph, neighbours
+from boxwood.numeric.neighbours import graph, neighbours, reduced
 from boxwood.numeric.sparse import product
 
 MOST_TEXTS, MOST_FITTED = 20_000, 3000
 """The graph has so many texts, and the scorer is fitted to the so many least certain."""
 MOST_SCORES = 250_000
 """A wide tree is fitted to fewer texts, so that learning again stays quick."""
-DIMENSIONS, NEIGHBOURS = 128, 10
-"""Neighbours are sought along so many principal axes."""
+NEIGHBOURS = 10
 NEIGHBOURS_SHARE, STEPS = 0.7, 2
 SHARPNESS = 1.3
 """Averaging flattens the probabilities, and this power restores their calibration."""
@@ -50,9 +49,7 @@ class Propagation:
     @cached_property
     def _walk(self) -> csr_array:
         """Texts × texts: multiplying by it averages each one's neighbours."""
-        centred = self._inputs.vectors - self._inputs.vectors.mean(axis=0)
-        vectors = unit(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:])
-        links = graph(neighbours(vectors, NEIGHBOURS, np.random.default_rng(0)))
+        links = graph(neighbours(reduced(self._inputs.vectors), NEIGHBOURS, np.random.default_rng(0)))
         return csr_array(diags_array(1 / links.sum(axis=1)) @ links)
 
 

@@ -145,11 +145,8 @@ class Trainer:
             features = self.model.features(Batch(words.to_frame(), words), exact=True)
         else:
             features = space.estimated(self.model.tokenizer.encode(words).counts())
-        wanted, inputs, cosines = (
-            space.inputs(features),
-            self._unlabelled.inputs,
-            np.zeros(len(self.features)),
-        )
+        wanted, inputs = space.inputs(features), self._unlabelled.inputs
+        cosines = np.zeros(len(self.features))
         by_terms = inputs.terms @ wanted.terms.toarray()[0]
         cosines[self.features.known] = (
             unit(inputs.vectors) @ unit(wanted.vectors[0]) if space.dimensions else by_terms

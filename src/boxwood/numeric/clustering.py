@@ -5,13 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints, unit
+from boxwood.arrays import Floats, Ints
 from boxwood.numeric.communities import communities, contracted
-from boxwood.numeric.neighbours import graph, neighbours
+from boxwood.numeric.neighbours import graph, neighbours, reduced
 from boxwood.numeric.sparse import one_hot, transposed_product
 
-DIMENSIONS = 128
-"""Neighbours are sought along at most this many principal axes."""
 NEIGHBOURS = 30
 """For each vector, unless that is more than a third of a mean cluster."""
 RESOLUTION = 0.09
@@ -27,10 +25,7 @@ class Clustering:
 
 def cluster(vectors: Floats, count: int, rng: np.random.Generator, spare: int = 0) -> Clustering:
     """So many clusters of two or more vectors, less up to `spare` that are linked to others more than by chance."""
-    vectors = vectors - vectors.mean(axis=0)
-    if vectors.shape[1] > DIMENSIONS:
-        vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:]
-    vectors, count = unit(vectors), min(count, len(vectors))
+    vectors, count = reduced(vectors), min(count, len(vectors))
     links = graph(neighbours(vectors, int(np.clip(len(vectors) / count / 3, 1, NEIGHBOURS)), rng))
     resolution = 1 + RESOLUTION * (count - spare)
     while (labels := communities(links, resolution, rng)).max() + 1 < count - spare:

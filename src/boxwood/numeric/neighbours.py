@@ -3,15 +3,25 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from boxwood.arrays import Floats, Ints
+from boxwood.arrays import Floats, Ints, unit
 from boxwood.numeric.jit import kernel
 from boxwood.numeric.kmeans import kmeans
 from boxwood.parallel import imap
 
+DIMENSIONS = 128
+"""Neighbours are sought along at most this many principal axes."""
 CELL = 200
 """The vectors are cut into cells of about this many."""
 CANDIDATES = 3000
 """The members of a cell are compared with those of the nearest cells, until there are this many."""
+
+
+def reduced(vectors: Floats) -> Floats:
+    """Each vector's direction from their mean, along at most `DIMENSIONS` principal axes."""
+    vectors = vectors - vectors.mean(axis=0)
+    if vectors.shape[1] > DIMENSIONS:
+        vectors = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -DIMENSIONS:]
+    return unit(vectors)
 
 
 def neighbours(vectors: Floats, count: int, rng: np.random.Generator) -> Ints:
